@@ -1,0 +1,80 @@
+"""What a real device and the built-in recording have in common."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    import threading
+
+    from a11y_assist.screen import Screen
+
+DEMO_SERIAL = "demo"
+
+Notify = Callable[[str], None]
+
+
+class Route(StrEnum):
+    """How the tree is read."""
+
+    AUTO = "auto"  # fast where nobody else can reach its port, else plain
+    FAST = "fast"  # uiautomator2's server
+    PLAIN = "plain"  # `uiautomator dump`
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """The state of adb and one device. Fields past the first problem keep their defaults."""
+
+    adb: str | None = None  # the program's path
+    serial: str | None = None
+    state: str | None = None  # adb's word: "device" when usable, else "unauthorized", "offline"...
+    route: Route | None = None  # what `--capture auto` would use; None when it would refuse
+    reason: str = ""  # why that route
+    screen_reader: str | None = None  # the package of the one that is on
+    conflict: str | None = None  # the other automation tool that holds the device
+    problem: str | None = None  # the line that `connect` would fail with: cause and next step
+
+
+class Phone(ABC):
+    """A source of live screens. `close` and `release` may be called from any thread."""
+
+    serial: str
+    route: Route  # never AUTO; may change while watching, as when a phone joins a network
+
+    @abstractmethod
+    def capture(self) -> Screen:
+        """One settled screen."""
+
+    @abstractmethod
+    def screens(self, stop: threading.Event) -> Iterator[Screen]:
+        """The current screen, then each changed one once it has settled, until `stop` is set.
+
+        A fault is announced once and waited out.
+        """
+
+    @abstractmethod
+    def touches(self, stop: threading.Event) -> Iterator[tuple[int, int]]:
+        """Where each finger lands, in the screen's pixels, until `stop` is set. Run it on a thread of its own."""
+
+    @abstractmethod
+    def tap(self, x: int, y: int) -> None:
+        """Tap once. A tap that fails is never sent again."""
+
+    @abstractmethod
+    def release(self) -> None:
+        """Let go of the device, so that other tools and screen readers have it until the next capture."""
+
+    def close(self) -> None:
+        """Leave nothing running on the device."""
+        self.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
