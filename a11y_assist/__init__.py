@@ -1,0 +1,1 @@
+"""Names the unlabelled controls of Android apps, narrates their screens and writes the fix."""

@@ -1,0 +1,1 @@
+"""Runs the trained model, with onnxruntime alone."""

@@ -1,0 +1,81 @@
+"""From a Screen to its result. `describe`, `audit`, `watch` and the Python API all run this."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from a11y_assist.results import Control, ScreenResult, Suggestion
+from a11y_assist.screen import Screen, Stop
+from a11y_assist.screen.speech import usage_hint
+from a11y_assist.understanding import Understanding
+
+if TYPE_CHECKING:
+    from a11y_assist.model.reader import ScreenReader
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Plain data, so that it can be sent to a worker process."""
+
+    use_model: bool = True
+    model_folder: Path | None = None
+    provider: str = "auto"
+    ocr: bool = False
+    """Read each whole screenshot by OCR."""
+    run_rules: bool = True
+    keep_pictures: bool = False
+
+
+class Pipeline:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @cached_property
+    def model(self) -> "ScreenReader":
+        from a11y_assist.model.reader import ScreenReader
+
+        return ScreenReader(self.settings.model_folder, self.settings.provider)
+
+    def understand(self, screen: Screen) -> Understanding:
+        if not self.settings.use_model:
+            return Understanding()
+        return self.model.understand(screen, whole_screen_ocr=self.settings.ocr)
+
+    def run(self, screen: Screen) -> ScreenResult:
+        understanding = self.understand(screen)
+        return ScreenResult(
+            source=screen.source,
+            package=screen.package,
+            title=screen.title,
+            size=(screen.display.width, screen.display.height),
+            dpi=screen.dpi,
+            elements=tuple(_controls(screen, understanding)),
+            notes=screen.notes,
+        )
+
+
+def _controls(screen: Screen, understanding: Understanding) -> Iterator[Control]:
+    for stop in screen.stops:
+        node = stop.element
+        suggestion = None if stop.label else understanding.suggestions.get(node)
+        yield Control(
+            bounds=node.box,
+            label=stop.label,
+            suggestion=suggestion,
+            speech=_speech(stop, suggestion),
+            speech_as_is=stop.utterance.as_is(),
+            usage_hint=usage_hint(node),
+            role=stop.utterance.role,
+            resource_id=node.resource_id,
+            class_name=node.class_name,
+        )
+
+
+def _speech(stop: Stop, suggestion: Suggestion | None) -> str:
+    if stop.label:
+        return stop.utterance.as_is()
+    if suggestion and suggestion.hedged:
+        return stop.utterance.with_guess(suggestion.hedged, "suggested")
+    return stop.utterance.with_guess("Unlabelled", "")

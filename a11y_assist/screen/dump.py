@@ -1,0 +1,116 @@
+"""Parses the XML of stock uiautomator, uiautomator2 and Appium."""
+
+import io
+import re
+
+from lxml import etree
+
+from a11y_assist.errors import BadInput
+from a11y_assist.limits import MAX_DEPTH, MAX_DUMP_BYTES, MAX_NODES
+from a11y_assist.screen.box import Box
+from a11y_assist.screen.element import Element
+from a11y_assist.screen.secrets import SecretFields
+from a11y_assist.screen.widgets import RANGES, Widget, widget_of
+
+_BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
+_NUMBER = re.compile(r"-?\d+\.\d+(E-?\d+)?")
+# android.text.InputType: text password, visible password, web password and number password.
+_SECRET_INPUT_TYPES = {0x81, 0x91, 0xE1, 0x12}
+_AGAIN = "Capture the screen again."
+
+
+def parse_dump(xml: bytes, secrets: SecretFields | None = None) -> tuple[Element, ...]:
+    """The dump's windows, with the values of password fields dropped."""
+    if len(xml) > MAX_DUMP_BYTES:
+        raise BadInput(f"The dump is over {MAX_DUMP_BYTES >> 20} MB, the most that is read.")
+    try:
+        windows, fields = _read_nodes(xml)
+    except etree.XMLSyntaxError as error:
+        # libxml2's own message may quote the file, and so a password.
+        raise BadInput(f"The dump is empty, cut off or not XML (line {max(1, error.lineno or 1)}). {_AGAIN}") from None
+    secrets = secrets or SecretFields()
+    for field in fields:
+        secrets.withhold(field)
+    return tuple(windows)
+
+
+def _read_nodes(xml: bytes) -> tuple[list[Element], list[Element]]:
+    events = etree.iterparse(io.BytesIO(xml), events=("start", "end"), resolve_entities=False, no_network=True)
+    _, root = next(events)
+    if root.tag != "hierarchy":
+        raise BadInput("This XML is not a screen dump: its root is not <hierarchy>. Use `uiautomator dump`.")
+    if root.getroottree().docinfo.doctype:
+        raise BadInput(f"The dump has a DOCTYPE, which Android never writes. {_AGAIN}")
+    windows: list[Element] = []
+    fields: list[Element] = []
+    open_nodes: list[Element] = []
+    count = 0
+    for event, node in events:
+        if node is root:
+            break  # what follows is no XML: `uiautomator dump /dev/tty` glues a message on
+        if event == "end":
+            open_nodes.pop()
+            continue
+        count += 1
+        if count > MAX_NODES or len(open_nodes) >= MAX_DEPTH:
+            raise BadInput(f"The dump has over {MAX_NODES:,} nodes or {MAX_DEPTH} levels, the most that are read.")
+        element = _element(dict(node.items()), str(node.tag), node.sourceline)
+        if open_nodes:
+            open_nodes[-1].adopt(element)
+        else:
+            windows.append(element)
+        open_nodes.append(element)
+        if element.widget is Widget.FIELD or element.shown_as_dots or element.secret:
+            fields.append(element)
+    return windows, fields
+
+
+def _element(attributes: dict[str, str], tag: str, line: int | None) -> Element:
+    get = attributes.get
+    bounds = _BOUNDS.fullmatch(get("bounds", "[0,0][0,0]"))
+    if not bounds:
+        raise BadInput(f"The node on line {line} has bounds that are not [left,top][right,bottom]. {_AGAIN}")
+    class_name = get("class", "" if tag == "node" else tag)
+    element = Element(
+        Box(*map(int, bounds.groups())),
+        class_name,
+        widget_of(class_name),
+        get("package", ""),
+        get("resource-id", ""),
+        get("text", ""),
+        get("content-desc", ""),
+        get("hint", ""),
+        clickable=get("clickable") == "true",
+        long_clickable=get("long-clickable") == "true",
+        focusable=get("focusable") == "true" or get("screen-reader-focusable") == "true",
+        focused=get("focused") == "true",
+        checkable=get("checkable") == "true",
+        checked=get("checked") == "true",
+        selected=get("selected") == "true",
+        scrollable=get("scrollable") == "true",
+        enabled=get("enabled") != "false",
+        visible=get("visible-to-user", get("displayed")) != "false",
+        drawing_order=_whole_number(get("drawing-order", "")),
+        shown_as_dots=get("password") == "true",
+    )
+    if element.widget in RANGES and _NUMBER.fullmatch(element.text):  # uiautomator2 puts the value in the text
+        element.range_value, element.text = element.text, ""
+    if tag != "node":
+        _add_appium_attributes(element, attributes)
+    return element
+
+
+def _add_appium_attributes(element: Element, attributes: dict[str, str]) -> None:
+    get = attributes.get
+    element.important = {"true": True, "false": False}.get(get("a11y-important", ""))
+    element.heading = get("heading") == "true"
+    element.pane_title = get("pane-title", "")
+    element.tooltip = get("tooltip-text", "")
+    element.error = get("error", "")
+    element.secret = _whole_number(get("input-type", "")) & 0xFFF in _SECRET_INPUT_TYPES
+    if get("showing-hint") == "true":
+        element.hint = element.hint or element.text
+
+
+def _whole_number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 11 else 0

@@ -1,0 +1,24 @@
+"""What the model makes of a screen. Rules and outputs read this, and work without it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from a11y_assist.results import Suggestion
+from a11y_assist.screen import Box, Element
+
+
+class TextLine(NamedTuple):
+    """Text read from pixels."""
+
+    box: Box
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Understanding:
+    suggestions: Mapping[Element, Suggestion] = field(default_factory=dict)
+    """For every nameless stop, and for the other pictures and textless controls that the model looked at."""
+    text_lines: tuple[TextLine, ...] | None = None
+    """None unless the whole screenshot was read by OCR."""
