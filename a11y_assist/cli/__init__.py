@@ -1,0 +1,70 @@
+"""The command line, one file a command. Heavy imports go inside each command, so that `--help` is instant."""
+
+import io
+import os
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from a11y_assist.cli import describe
+from a11y_assist.cli.messages import BAD_INPUT, notify
+from a11y_assist.errors import AssistError
+
+_BROKEN_PIPE = 141  # what a shell reports for SIGPIPE
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except AssistError as error:
+            notify(str(error))
+            raise typer.Exit(BAD_INPUT) from None
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
+            raise typer.Exit(_BROKEN_PIPE) from None
+
+
+app = typer.Typer(
+    cls=_Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # plain help starts sooner, and a screen reader does not read out its boxes
+    pretty_exceptions_enable=False,  # those tracebacks can show locals, which could hold a password
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+app.command()(describe.describe)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from a11y_assist import __version__
+
+        typer.echo(f"a11y-assist {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Names the unlabelled controls of Android apps, narrates their screens and writes the fix.
+
+    To try it without a phone: a11y-assist watch --device demo
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Apps' text is in every script. A terminal keeps its own encoding; files and pipes get UTF-8.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    app(prog_name="a11y-assist")

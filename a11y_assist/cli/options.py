@@ -1,0 +1,44 @@
+"""Arguments and options that several commands share. Give each its default in the command's signature."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from a11y_assist.phone.base import Route
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[PATH]...",
+        show_default=False,
+        help="A capture (NAME.xml with NAME.png beside it), or a folder or zip of them. Without one, the device is read.",
+    ),
+]
+Device = Annotated[
+    str | None,
+    typer.Option("--device", metavar="SERIAL", help="As `adb devices` lists it. `demo` is a built-in recording."),
+]
+Dpi = Annotated[
+    int | None,
+    typer.Option("--dpi", min=1, metavar="N", help="The screen's density, where no device or recording gives it."),
+]
+CaptureRoute = Annotated[
+    Route,
+    typer.Option("--capture", help="Read the device through uiautomator2 (fast) or `uiautomator dump` (plain)."),
+]
+ModelFolder = Annotated[
+    Path | None, typer.Option("--model", metavar="DIR", help="An exported model to use in place of the built-in one.")
+]
+Provider = Annotated[Literal["auto", "cpu", "cuda"], typer.Option("--provider", help="Where the model runs.")]
+NoModel = Annotated[bool, typer.Option("--no-model", help="Run without the model: faster, but with no guessed labels.")]
+Ocr = Annotated[bool, typer.Option("--ocr", help="Read each whole screenshot for text. About a second a screen.")]
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", metavar="FILE", help="Severities, suppressions and team labels. [default: a11y-assist.toml]"
+    ),
+]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. [default: all cores]")
+]

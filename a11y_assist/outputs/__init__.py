@@ -1,0 +1,1 @@
+"""Renders results. Nothing here decides what is a fault."""

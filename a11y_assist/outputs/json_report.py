@@ -1,0 +1,81 @@
+"""JSON for programs, as `report.schema.json` describes it."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from a11y_assist.results import Control, Finding, ScreenResult, Skipped, Suggestion
+
+SCHEMA = 1
+
+
+def render(results: Iterable[ScreenResult]) -> Iterator[str]:
+    """One screen a line, each as it arrives, so that memory does not grow with the screens."""
+    separator = f'{{"schema": {SCHEMA}, "screens": [\n'
+    closing = f"{separator}]}}\n"
+    for result in results:
+        yield separator + json.dumps(screen_object(result))
+        separator, closing = ",\n", "\n]}\n"
+    yield closing
+
+
+def screen_object(result: ScreenResult) -> dict[str, Any]:
+    return {
+        "source": result.source,
+        "package": result.package,
+        "title": result.title,
+        "size": list(result.size),
+        "dpi": result.dpi,
+        "error": result.error,
+        "inspectable": result.inspectable,
+        "notes": list(result.notes),
+        "elements": [_element(control) for control in result.elements],
+        "findings": [_finding(finding) for finding in result.findings],
+        "hidden": [_finding(finding) for finding in result.hidden],
+        "skipped": [_skipped(skipped) for skipped in result.skipped],
+    }
+
+
+def _element(control: Control) -> dict[str, Any]:
+    return {
+        "bounds": list(control.bounds),
+        "label": control.label,
+        **_suggestion(control.suggestion),
+        "speech": control.speech,
+        "speech_as_is": control.speech_as_is,
+        "usage_hint": control.usage_hint,
+        "role": control.role,
+        "resource_id": control.resource_id,
+        "class": control.class_name,
+        "from_pixels": control.from_pixels,
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value,
+        "bounds": list(finding.bounds),
+        "message": finding.message,
+        "label": finding.label,
+        **_suggestion(finding.suggestion),
+        "remedy": finding.remedy and finding.remedy.value,
+        "evidence": dict(finding.evidence),
+        "resource_id": finding.resource_id,
+        "class": finding.class_name,
+        "fingerprint": finding.fingerprint,
+        "group": finding.group,
+    }
+
+
+def _suggestion(suggestion: Suggestion | None) -> dict[str, Any]:
+    return {
+        "suggestion": suggestion and suggestion.text,
+        "confidence": suggestion and round(suggestion.confidence, 4),
+        "icon": suggestion and (suggestion.icon or None),
+        "origin": suggestion and suggestion.origin.value,
+    }
+
+
+def _skipped(skipped: Skipped) -> dict[str, Any]:
+    return {"rule": skipped.rule, "bounds": skipped.bounds and list(skipped.bounds), "reason": skipped.reason}
