@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from a11y_assist.results import Control, ScreenResult, Suggestion
+from a11y_assist.rules import check_screen
 from a11y_assist.screen import Screen, Stop
 from a11y_assist.screen.speech import usage_hint
 from a11y_assist.understanding import Understanding
@@ -45,6 +46,7 @@ class Pipeline:
 
     def run(self, screen: Screen) -> ScreenResult:
         understanding = self.understand(screen)
+        found, skipped = check_screen(screen, understanding) if self.settings.run_rules else ([], [])
         return ScreenResult(
             source=screen.source,
             package=screen.package,
@@ -52,6 +54,8 @@ class Pipeline:
             size=(screen.display.width, screen.display.height),
             dpi=screen.dpi,
             elements=tuple(_controls(screen, understanding)),
+            findings=tuple(finding for finding, _ in found),
+            skipped=tuple(skipped),
             notes=screen.notes,
         )
 

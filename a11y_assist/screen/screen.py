@@ -8,6 +8,7 @@ from PIL import Image
 from a11y_assist.screen.box import Box
 from a11y_assist.screen.element import Element
 from a11y_assist.screen.stops import Stop, find_stops
+from a11y_assist.screen.visibility import Visibility
 from a11y_assist.screen.widgets import Widget
 from a11y_assist.screen.windows import Windows
 
@@ -38,6 +39,10 @@ class Screen:
     @cached_property
     def stops(self) -> tuple[Stop, ...]:
         return find_stops(self.windows)
+
+    @cached_property
+    def visibility(self) -> Visibility:
+        return Visibility(self.windows, self.display, self.masked)
 
     @cached_property
     def title(self) -> str:

@@ -1,0 +1,99 @@
+"""A stop with no name."""
+
+from itertools import islice
+
+from a11y_assist.results import Remedy, Severity
+from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
+from a11y_assist.rules.subject import Subject
+from a11y_assist.screen import Element, Stop, Widget
+from a11y_assist.screen.widgets import IMAGES, RANGES, SCROLLERS, TEXT_VIEWS, TOGGLES
+from a11y_assist.screen.words import id_words, spoken
+
+_INPUTS = TOGGLES | RANGES | {Widget.FIELD, Widget.SPINNER}
+_CHEVRON_WORDS = {"chevron", "arrow", "caret", "disclosure"}
+_NEARBY_NODES = 12
+
+
+def check(subject: Subject) -> Verdicts:
+    for stop in subject.screen.stops:
+        node = stop.element
+        if stop.label:
+            continue
+        if node.widget is Widget.WEB:
+            yield Aside(node, "a web view's content is named by its page, which the dump does not show")
+        elif node.widget is Widget.PROGRESS and not node.actionable:
+            yield Aside(node, "a progress bar speaks its own state")
+        elif any(subject.screen.visibility.cut(node)):
+            yield Aside(node, "cut by a scroller, so its text may be out of view")
+        else:
+            yield _fault(stop, subject)
+
+
+def _fault(stop: Stop, subject: Subject) -> Fault:
+    node = stop.element
+    what = stop.utterance.role.lower() or ("control" if node.tappable else "view")
+    evidence = {"spoken": stop.utterance.as_is()}
+    if row := _row_to_join(node, subject):
+        message = f'This {what} is a nameless stop of its own; merge it with its row, "{row.label}".'
+        return Fault(node, message, evidence, remedy=Remedy.MERGE)
+    if _is_filler(node, subject):
+        message = f"This {what} takes focus with nothing to show or say; take it out of focus."
+        return Fault(node, message, evidence, None if node.tappable else Severity.WARNING, Remedy.UNFOCUS)
+    if (node.widget in _INPUTS or node.checkable) and (caption := _caption(node)):
+        message = f'This {what} has no name, unless "{caption}" is tied to it by labelFor, which a dump does not show.'
+        return Fault(node, message, {**evidence, "nearby_text": caption}, Severity.WARNING, Remedy.LABEL)
+    unspoken = ": its text or description is only spaces or icon-font characters"
+    message = f"This {what} has no name{unspoken if node.text or node.description else ''}."
+    return Fault(node, message, evidence, remedy=Remedy.LABEL)
+
+
+def _row_to_join(node: Element, subject: Subject) -> Stop | None:
+    """The named row around a chevron, a switch or a picture that has no action of its own."""
+    row = subject.stop_around.get(node.parent)
+    if not (row and row.label and row.element.clickable) or row.box.height > 4 * node.box.height:
+        return None
+    suggestion = subject.understanding.suggestions.get(node)
+    points = bool(_CHEVRON_WORDS.intersection(id_words(node.resource_id)))
+    points |= bool(suggestion and suggestion.icon == "arrow_forward")
+    at_end = node.box.left > row.box.right - row.box.width / 4
+    inert = node.widget in IMAGES and not node.tappable
+    return row if (points and at_end) or inert or node.widget in (Widget.SWITCH, Widget.RADIO) else None
+
+
+def _is_filler(node: Element, subject: Subject) -> bool:
+    if node.widget in _INPUTS or node.checkable or node.text or node.widget is Widget.SURFACE:
+        return False
+    if node.widget in SCROLLERS or (node.widget is Widget.LAYOUT and not node.tappable):
+        return True
+    return subject.is_blank(node)
+
+
+def _caption(node: Element) -> str | None:
+    """Plain text on the control's line or just above it, among its near relatives."""
+    box, branch = node.box, node
+    for parent in islice(node.ancestors(), 3):
+        for sibling in parent.children[max(0, branch.branch - 2) : branch.branch + 3]:
+            for other in islice(sibling.walk(), _NEARBY_NODES):
+                plain = other.widget not in TEXT_VIEWS - {Widget.TEXT} and other.widget not in IMAGES
+                beside = other.box.top < box.bottom and box.top < other.box.bottom
+                above = 0 <= box.top - other.box.bottom <= box.height and other.box.left < box.right
+                if plain and (beside or above) and (words := spoken(other.text)):
+                    return words
+        branch = parent
+    return None
+
+
+RULE = Rule(
+    id="missing-label",
+    wcag="4.1.2",
+    severity=Severity.ERROR,
+    summary="A screen reader stops on a control and has no name to say.",
+    details="A state such as “checked”, a blank description and an icon-font character are not names. Each finding "
+    "has a remedy: `label` it, `merge` it with its row (a chevron or a switch), or `unfocus` it (a spacer). It is a "
+    "warning where nearby text may be tied to the control by `labelFor`, and on an empty view with no action.",
+    fix_views="Set `android:contentDescription`; for a field, `android:hint` or `android:labelFor` on its caption. "
+    'To merge or unfocus, set `android:clickable="false"` and `android:importantForAccessibility="no"`.',
+    fix_compose="Give the `Icon` a `contentDescription`, or the `TextField` a `label`. To merge, move `clickable` or "
+    "`toggleable` to the row; to unfocus, add `Modifier.clearAndSetSemantics {}`.",
+    check=check,
+)

@@ -1,0 +1,57 @@
+"""The screen under audit, with what several rules need to know of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from a11y_assist.screen import Element, Screen, Stop
+from a11y_assist.understanding import Understanding
+
+_WIDEST_PHONE_DP = 600
+_WIDEST_TABLET_DP = 1000
+_PHONE_ASPECT = 1.75
+_LOWEST_DPI = 120
+_FLAT = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    screen: Screen
+    understanding: Understanding
+
+    @cached_property
+    def elements(self) -> list[Element]:
+        """The app's nodes that have a place on the screen, parents first."""
+        return [node for node in self.screen.elements if node.visible and not node.box.empty]
+
+    @cached_property
+    def stop_at(self) -> dict[Element, Stop]:
+        return {stop.element: stop for stop in self.screen.stops}
+
+    @cached_property
+    def stop_around(self) -> dict[Element | None, Stop]:
+        """For each node, the nearest stop at or above it."""
+        around: dict[Element | None, Stop] = {}
+        for node in self.screen.elements:
+            if stop := self.stop_at.get(node) or around.get(node.parent):
+                around[node] = stop
+        return around
+
+    @cached_property
+    def dpi(self) -> float:
+        """The density or, where it is unknown, the lowest plausible one: the one that makes things largest."""
+        if self.screen.dpi:
+            return self.screen.dpi
+        short, long = sorted((self.screen.display.width, self.screen.display.height))
+        widest = _WIDEST_PHONE_DP if long >= _PHONE_ASPECT * short else _WIDEST_TABLET_DP
+        return max(_LOWEST_DPI, 160 * short / widest)
+
+    def dp(self, pixels: int) -> int:
+        return int(pixels * 160 / self.dpi + 0.5)
+
+    def is_blank(self, node: Element) -> bool:
+        """Whether the screenshot shows that nothing is drawn there."""
+        image, box = self.screen.image, node.box.intersection(self.screen.display)
+        if image is None or box.empty or self.screen.visibility.obscured(node):
+            return False
+        sample = image.resize((min(box.width, 64), min(box.height, 64)), 0, box)
+        return all(high - low <= _FLAT for low, high in (band.getextrema() for band in sample.split()))  # type: ignore
