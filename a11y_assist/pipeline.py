@@ -1,13 +1,14 @@
 """From a Screen to its result. `describe`, `audit`, `watch` and the Python API all run this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from a11y_assist.gate.config import Config
+from a11y_assist.gate.judge import Judge
 from a11y_assist.results import Control, ScreenResult, Suggestion
-from a11y_assist.rules import check_screen
 from a11y_assist.screen import Screen, Stop
 from a11y_assist.screen.speech import usage_hint
 from a11y_assist.understanding import Understanding
@@ -27,6 +28,9 @@ class Settings:
     """Read each whole screenshot by OCR."""
     run_rules: bool = True
     keep_pictures: bool = False
+    config: Config = field(default_factory=Config)
+    keep_marks: bool = False
+    """Give each finding that has a remedy what `review` and `fix` need."""
 
 
 class Pipeline:
@@ -45,19 +49,20 @@ class Pipeline:
         return self.model.understand(screen, whole_screen_ocr=self.settings.ocr)
 
     def run(self, screen: Screen) -> ScreenResult:
-        understanding = self.understand(screen)
-        found, skipped = check_screen(screen, understanding) if self.settings.run_rules else ([], [])
-        return ScreenResult(
+        judge = Judge(screen, self.settings.config)
+        understanding = judge.with_team_labels(self.understand(screen))
+        result = ScreenResult(
             source=screen.source,
             package=screen.package,
             title=screen.title,
             size=(screen.display.width, screen.display.height),
             dpi=screen.dpi,
             elements=tuple(_controls(screen, understanding)),
-            findings=tuple(finding for finding, _ in found),
-            skipped=tuple(skipped),
             notes=screen.notes,
         )
+        if not self.settings.run_rules:
+            return result
+        return judge.audit(result, understanding, use_model=self.settings.use_model, marks=self.settings.keep_marks)
 
 
 def _controls(screen: Screen, understanding: Understanding) -> Iterator[Control]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from a11y_assist.identity import Coverage, Layout, Marks, Spot
 from a11y_assist.screen.box import Box
 
 CONFIDENT = 0.8
@@ -92,6 +93,12 @@ class Finding:
     """Names this occurrence across runs."""
     group: str = ""
     """Shared by occurrences of one fault, such as the same button on 20 rows or 20 screens."""
+    hidden_by: str = ""
+    """For a hidden finding: "baseline", or "suppressed: " and the reason."""
+    spot: Spot = field(default=Spot(""), repr=False)
+    marks: Marks | None = field(default=None, repr=False)
+    """With `thumbnail` (a PNG), only where `review` or `fix` asked."""
+    thumbnail: bytes | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +127,8 @@ class ScreenResult:
     """Why the screen could not be read."""
     picture: bytes | None = None
     """The app's part of the screenshot, encoded, where an output asked for it."""
+    layout: Layout = field(default=Layout(), repr=False)
+    coverage: Coverage = field(default=Coverage(), repr=False)
 
     @property
     def inspectable(self) -> bool:

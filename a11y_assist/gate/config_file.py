@@ -1,0 +1,129 @@
+"""Reads a11y-assist.toml, and adds labels to it without disturbing what people wrote there."""
+
+import tomllib
+from collections.abc import Collection, Iterator
+from dataclasses import asdict, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from a11y_assist.errors import BadInput
+from a11y_assist.gate.appearance import LOOK
+from a11y_assist.gate.config import Config, Suppression
+from a11y_assist.gate.labels import TeamLabel
+from a11y_assist.gate.text_file import read_text
+from a11y_assist.identity import Marks
+from a11y_assist.results import Severity
+from a11y_assist.screen.words import spoken
+from a11y_assist.storage import require_format, write_atomically
+
+CONFIG_FILE = Path("a11y-assist.toml")
+CONFIG_FORMAT = 1
+
+_SETTINGS = (*Severity, "on", "off")
+
+
+def load_config(path: Path | None = None) -> Config:
+    """With no path, the current folder's a11y-assist.toml, or else the defaults."""
+    if path is None and not CONFIG_FILE.exists():
+        return Config()
+    path = path or CONFIG_FILE
+    try:
+        stored = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid TOML: {error}. Mend that line.") from error
+    require_format(stored.get("format", CONFIG_FORMAT), CONFIG_FORMAT, path)
+    for key in stored:
+        _require_known(key, ("format", "rules", "suppress", "label"), "key", str(path))
+    settings = dict(_rule_settings(stored.get("rules", {}), f"{path}, [rules]"))
+    return Config(
+        severities={rule: Severity(setting) for rule, setting in settings.items() if setting not in ("on", "off")},
+        on=frozenset(rule for rule, setting in settings.items() if setting != "off"),
+        off=frozenset(rule for rule, setting in settings.items() if setting == "off"),
+        suppressions=tuple(_suppression(*table) for table in _tables(stored, "suppress", _keys(Suppression), path)),
+        labels=tuple(_label(*table) for table in _tables(stored, "label", (*_keys(Marks), "text", "rejected"), path)),
+    )
+
+
+def save_label(path: Path, label: TeamLabel) -> None:
+    import tomlkit  # slow to import, and only `review` writes
+
+    text = read_text(path) if path.exists() else f"format = {CONFIG_FORMAT}\n"
+    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    values = {"text": label.text, "rejected": label.rejected} | asdict(label.marks)
+    labels = document.setdefault("label", tomlkit.aot())
+    entry = tomlkit.inline_table() if isinstance(labels, tomlkit.items.Array) else tomlkit.table()
+    entry.update({key: value for key, value in values.items() if value})
+    if not isinstance(labels, tomlkit.items.Array):
+        entry.trivia.indent = "\n"
+    labels.append(entry)
+    write_atomically(path, tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n").encode())
+
+
+def _keys(kind: type[Suppression] | type[Marks]) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind))
+
+
+def _rule_settings(table: object, where: str) -> Iterator[tuple[str, str]]:
+    if not isinstance(table, dict):
+        raise BadInput(f'{where}: this should be a table, with lines such as small-target = "warning".')
+    for rule, value in table.items():
+        _require_rule(rule, where)
+        setting = ("on" if value else "off") if isinstance(value, bool) else str(value).strip().lower()
+        _require_known(setting, _SETTINGS, f"setting for {rule}", where)
+        yield rule, setting
+
+
+def _tables(
+    stored: dict[str, Any], name: str, keys: Collection[str], path: Path
+) -> Iterator[tuple[dict[str, str], str]]:
+    """Each [[name]] table, and the words that point a reader to it."""
+    tables = stored.get(name, [])
+    if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
+        raise BadInput(f"{path}: start each {name} entry with [[{name}]], in double brackets.")
+    for number, table in enumerate(tables, 1):
+        where = f"{path}, [[{name}]] number {number}"
+        for key, value in table.items():
+            _require_known(key, keys, "key", where)
+            if not isinstance(value, str):
+                raise BadInput(f"{where}: {key} should be text. Put it in quotes.")
+        values = {key: value.strip() for key, value in table.items()}
+        if "id" in values:
+            values["id"] = values["id"].rpartition(":id/")[2].removeprefix("@+id/").removeprefix("@id/")
+        yield values, where
+
+
+def _suppression(values: dict[str, str], where: str) -> Suppression:
+    if not values.get("rule"):
+        raise BadInput(f'{where}: the rule is missing. Add a line such as rule = "small-target".')
+    _require_rule(values["rule"], where)
+    if not (values.get("id") or values.get("fingerprint")):
+        raise BadInput(f"{where}: no element is named. Add its id, or the finding's fingerprint.")
+    if not values.get("reason"):
+        raise BadInput(f'{where}: a reason is required. Add reason = "why this is acceptable".')
+    return Suppression(**values)
+
+
+def _label(values: dict[str, str], where: str) -> TeamLabel:
+    text, rejected = spoken(values.pop("text", "")), values.pop("rejected", "")
+    marks = Marks(**values)
+    if not marks.element:
+        raise BadInput(f"{where}: no control is named. Add its id, or let `a11y-assist review` write the entry.")
+    if not (text or rejected):
+        raise BadInput(f'{where}: the label is missing. Add a line such as text = "Search".')
+    if marks.look and not LOOK.fullmatch(marks.look):
+        raise BadInput(f"{where}: look is damaged. Delete the entry and run `a11y-assist review` again.")
+    return TeamLabel(marks, text, rejected)
+
+
+def _require_rule(rule: str, where: str) -> None:
+    from a11y_assist.rules import RULES
+
+    _require_known(rule, RULES, "rule", where)
+
+
+def _require_known(word: str, known: Collection[str], what: str, where: str) -> None:
+    if word not in known:
+        nearest = get_close_matches(word.lower(), known, n=1)
+        advice = f'Did you mean "{nearest[0]}"?' if nearest else f"Use one of: {', '.join(known)}."
+        raise BadInput(f'{where}: unknown {what} "{word}". {advice}')
