@@ -59,7 +59,7 @@ def _glyph_on_plate(ink: Ink, pixels: NDArray[np.int16]) -> Ink | None:
     height, width = ink.shape
     if min(height, width) < 12:
         return None
-    down, across = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]  # type: ignore[misc]
+    down, across = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
     radius = np.hypot(down, across)
     rim = pixels[(radius > 0.7) & (radius < 0.78)]
     plate = np.median(rim, axis=0)

@@ -79,7 +79,7 @@ class Baseline:
         return [screen for screen in self._screens[package] if same_screen(screen.layout, layout)]
 
     def _homes(self) -> dict[KnownScreen, list[_Visit]]:
-        """The known screen that each visit revises. Sorted first, so that the order of the captures is of no account."""
+        """The known screen that each visit revises. Sorted, so that the captures' order does not count."""
         homes: dict[KnownScreen, list[_Visit]] = defaultdict(list)
         visits = sorted(self._visits, key=_visit_order)
         # An unchanged screen keeps its own entry before a changed one may take over the nearest that is left.

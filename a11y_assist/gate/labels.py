@@ -81,4 +81,4 @@ def _matching(labels: list[TeamLabel], node: Element, landmarks: Landmarks) -> l
         if crop or UNNAMED in spot.element or len({label.text for label in labels if label.text}) > 1:
             look = look_of(crop)
             labels = [label for label in labels if not label.marks.look or looks_alike(label.marks.look, look)]
-    return sorted(reversed(labels), key=lambda label: (not label.marks.beside, not label.marks.look))
+    return sorted(labels[::-1], key=lambda label: (not label.marks.beside, not label.marks.look))
