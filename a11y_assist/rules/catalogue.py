@@ -1,6 +1,39 @@
 """Every rule, by id, in the order that reports give them."""
 
-from a11y_assist.rules import missing_label, small_target
+from a11y_assist.rules import (
+    duplicate_bounds,
+    duplicate_label,
+    editable_description,
+    image_contrast,
+    junk_label,
+    label_in_name,
+    missing_label,
+    redundant_description,
+    small_target,
+    text_contrast,
+    unexposed_text,
+    unknown_class,
+    unlabelled_image,
+    unreachable_action,
+    vague_link,
+)
 from a11y_assist.rules.rule import Rule
 
-RULES: dict[str, Rule] = {rule.id: rule for rule in (missing_label.RULE, small_target.RULE)}
+_RULES = (
+    missing_label.RULE,
+    small_target.RULE,
+    editable_description.RULE,
+    duplicate_bounds.RULE,
+    text_contrast.RULE,
+    image_contrast.RULE,
+    junk_label.RULE,
+    label_in_name.RULE,
+    duplicate_label.RULE,
+    redundant_description.RULE,
+    vague_link.RULE,
+    unreachable_action.RULE,
+    unlabelled_image.RULE,
+    unknown_class.RULE,
+    unexposed_text.RULE,
+)
+RULES: dict[str, Rule] = {rule.id: rule for rule in _RULES}

@@ -37,6 +37,8 @@ def _verdicts(rule: Rule, subject: Subject) -> Verdicts:
     if rule.needs_screenshot and subject.screen.image is None:
         yield Aside(None, "there is no usable screenshot")
         return
+    if rule.english_only and not subject.in_english:
+        yield Aside(None, "the screen does not seem to be in English, and this rule knows only English words")
     yield from rule.check(subject)
 
 

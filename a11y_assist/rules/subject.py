@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from a11y_assist.screen import Element, Screen, Stop
+import numpy as np
+from PIL import Image
+
+from a11y_assist.rules.english import seems_english
+from a11y_assist.screen import Element, Screen, Stop, Widget
+from a11y_assist.screen.names import own_text
+from a11y_assist.screen.widgets import IMAGES
+from a11y_assist.screen.words import spoken
 from a11y_assist.understanding import Understanding
 
 _WIDEST_PHONE_DP = 600
@@ -11,6 +18,14 @@ _WIDEST_TABLET_DP = 1000
 _PHONE_ASPECT = 1.75
 _LOWEST_DPI = 120
 _FLAT = 10
+
+
+def shown_text(node: Element) -> str:
+    """The words that a node draws. On the web, an image's text is its description."""
+    if node.widget in IMAGES or node.widget is Widget.WEB or not (node.text or node.hint):
+        return ""
+    words = own_text(node) or (spoken(node.hint) if node.widget is Widget.FIELD else "")
+    return words if any(map(str.isalnum, words)) else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +52,28 @@ class Subject:
         return around
 
     @cached_property
+    def disabled(self) -> set[Element | None]:
+        """Disabled nodes, and everything in them."""
+        disabled: set[Element | None] = set()
+        for node in self.screen.elements:
+            if not node.enabled or node.parent in disabled:
+                disabled.add(node)
+        return disabled
+
+    @cached_property
+    def showing_text(self) -> set[Element]:
+        """Nodes with words to read in or below them."""
+        showing: set[Element] = set()
+        for node in reversed(self.elements):
+            if node in showing or shown_text(node):
+                showing.update((node, node.parent or node))
+        return showing
+
+    @cached_property
+    def in_english(self) -> bool:
+        return seems_english(" ".join(stop.label[:200] for stop in self.screen.stops[:200] if stop.label))
+
+    @cached_property
     def dpi(self) -> float:
         """The density or, where it is unknown, the lowest plausible one: the one that makes things largest."""
         if self.screen.dpi:
@@ -53,5 +90,5 @@ class Subject:
         image, box = self.screen.image, node.box.intersection(self.screen.display)
         if image is None or box.empty or self.screen.visibility.obscured(node):
             return False
-        sample = image.resize((min(box.width, 64), min(box.height, 64)), 0, box)
-        return all(high - low <= _FLAT for low, high in (band.getextrema() for band in sample.split()))  # type: ignore
+        sample = image.resize((min(box.width, 96), min(box.height, 96)), Image.Resampling.NEAREST, box)
+        return all(np.ptp(np.asarray(band)) <= _FLAT for band in sample.split())

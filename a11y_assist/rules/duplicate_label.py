@@ -1,0 +1,38 @@
+"""Several stops with one name."""
+
+from collections import defaultdict
+
+from a11y_assist.results import Severity
+from a11y_assist.rules.rule import Fault, Rule, Verdicts
+from a11y_assist.rules.subject import Subject
+from a11y_assist.screen import Element
+
+
+def check(subject: Subject) -> Verdicts:
+    groups: dict[str, list[Element]] = defaultdict(list)
+    for stop in subject.screen.stops:
+        if stop.label:
+            groups[stop.label].append(stop.element)
+    for label, group in groups.items():
+        if len(group) < 2:
+            continue
+        nodes = [node for node in group if not subject.screen.visibility.hidden(node)]
+        if len(nodes) < 2:
+            continue
+        controls = [node for node in nodes if node.clickable]
+        message = f'{len(nodes)} stops are named "{label}", so a listener cannot tell them apart.'
+        severity = None if len(controls) > 1 else Severity.INFO
+        yield Fault((controls or nodes)[0], message, {"count": len(nodes), "controls": len(controls)}, severity)
+
+
+RULE = Rule(
+    id="duplicate-label",
+    wcag="2.4.6",
+    severity=Severity.WARNING,
+    summary="Several controls have the same name.",
+    details="Ten buttons named “Delete” do not say what each deletes. There is one finding for each name. It is only "
+    "`info` unless two of them are clickable, since a heading may well repeat its tab or button.",
+    fix_views="Put the item in the name: `contentDescription = getString(R.string.delete_item, item.name)`.",
+    fix_compose="Put the item in the name: `contentDescription = stringResource(R.string.delete_item, item.name)`.",
+    check=check,
+)

@@ -1,0 +1,156 @@
+"""Estimates the colours of the text or glyph in a box of the screenshot.
+
+The background is the commonest grey level. Borders, underlines and a shape's corners are left out. The foreground is
+the core of the strokes, as anti-aliasing only ever moves a pixel towards the background.
+"""
+
+import math
+from enum import Enum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from a11y_assist.rules.colours import Colour, as_hex, contrast, mend
+from a11y_assist.screen import Box
+
+_SAMPLE = 6000
+"""Pixels looked at in each box, so that the cost does not grow with the resolution."""
+_NOISE = 4
+_INK = 16
+_FEWEST_INK_PIXELS = 6
+_BACKGROUND_SHARE = 0.35
+_LINE_SHARE = 0.85
+_CORE_SHARE = 0.04
+_SOLID_SHARE = 0.12
+_UNEVEN_SHARE = 0.2
+_TINT = 40
+
+Mask = NDArray[np.bool_]
+
+
+class Unclear(Enum):
+    BLANK = "cannot tell: nothing is drawn there"
+    BUSY = "cannot tell: it is on a photo or a gradient"
+
+
+class Ink(NamedTuple):
+    foreground: Colour
+    background: Colour
+    ratio: float
+    solid: bool
+    """Many pixels have the foreground colour. If not, the strokes are so thin that the true one may be stronger."""
+    line_height: float
+    """Of the tallest run of inked rows, in pixels."""
+    one_colour: bool
+
+    def evidence(self, needed: float) -> dict[str, str | int | float | bool]:
+        side, colour = mend(self.foreground, self.background, needed)
+        return {
+            "ratio": self.shown_ratio,
+            "needed_ratio": needed,
+            "foreground": as_hex(self.foreground),
+            "background": as_hex(self.background),
+            f"passing_{side}": as_hex(colour),
+        }
+
+    def advice(self, needed: float) -> str:
+        side, colour = mend(self.foreground, self.background, needed)
+        return (
+            f"{as_hex(self.foreground)} on {as_hex(self.background)} has a contrast of {self.shown_ratio}:1 "
+            f"and needs {needed:g}:1; a {side} of {as_hex(colour)} would pass."
+        )
+
+    @property
+    def shown_ratio(self) -> float:
+        """Rounded down, so that a failing 4.499 is not shown as 4.5."""
+        return math.floor(self.ratio * 100) / 100
+
+
+def measure(image: Image.Image, box: Box, *, is_text: bool, enough: float) -> Ink | Unclear | None:
+    """None if the contrast is `enough`. `box` must be on the image."""
+    step = max(1.0, math.sqrt(box.area / _SAMPLE))
+    size = max(1, int(box.width / step)), max(1, int(box.height / step))
+    sample = image.resize(size, Image.Resampling.NEAREST, box)
+    verdict = _measure_plane(sample, sample.convert("L"), is_text, enough, step)
+    if verdict is Unclear.BLANK:  # red on green can be all one grey
+        widest = max(sample.split(), key=lambda band: float(np.ptp(np.asarray(band))))
+        verdict = _measure_plane(sample, widest, is_text, enough, step)
+    return verdict
+
+
+def _measure_plane(
+    sample: Image.Image, plane: Image.Image, is_text: bool, enough: float, step: float
+) -> Ink | Unclear | None:
+    levels = np.frombuffer(plane.tobytes(), np.uint8)
+    counts = np.bincount(levels, minlength=256)
+    level = int(counts.argmax())
+    if counts[max(0, level - _NOISE) : level + _NOISE + 1].sum() < _BACKGROUND_SHARE * levels.size:
+        return Unclear.BUSY
+    distance = np.abs(levels.astype(np.int16) - level).reshape(plane.height, plane.width)
+    ink = _without_borders(distance > _INK, is_text)
+    places = np.flatnonzero(ink)
+    if places.size < _FEWEST_INK_PIXELS:
+        return Unclear.BLANK if _is_even(distance <= _NOISE) else Unclear.BUSY
+    strengths = distance.ravel()[places]
+    core = places.size - 1 - int(_CORE_SHARE * places.size)
+    chosen = strengths.argpartition(core)[core]
+    foreground = _colour_at(sample, places[chosen])
+    background = _colour_at(sample, _middle(np.flatnonzero(levels == level)))
+    ratio = contrast(foreground, background)
+    if ratio >= enough and counts[level] > levels.size / 2:
+        return None
+    rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
+    around = np.s_[max(0, rows[0] - 2) : rows[-1] + 3, max(0, columns[0] - 2) : columns[-1] + 3]
+    if not _is_even(distance[around] <= 2 * _NOISE):
+        return Unclear.BUSY
+    if ratio >= enough:
+        return None
+    solid = np.count_nonzero(strengths >= strengths[chosen] - 1) >= _SOLID_SHARE * places.size
+    run_ends = np.flatnonzero(np.diff(rows, prepend=-2, append=rows[-1] + 2) > 1)
+    one_colour = _is_one_colour(np.asarray(sample).reshape(-1, 3)[places], foreground, background)
+    return Ink(foreground, background, ratio, bool(solid), float(np.diff(run_ends).max()) * step, one_colour)
+
+
+def _without_borders(marks: Mask, is_text: bool) -> Mask:
+    ink = marks
+    if marks[:, 0].any() or marks[:, -1].any():  # what runs in from the sides: a frame, or the page around a shape
+        outside = np.logical_and.accumulate(marks, axis=1) | np.logical_and.accumulate(marks[:, ::-1], axis=1)[:, ::-1]
+        ink = marks & ~outside
+    if not is_text:  # a glyph may be made of straight lines
+        return ink
+    height, width = marks.shape
+    lines = marks.sum(axis=1) > _LINE_SHARE * width
+    if width > 2 * height and lines.any():
+        ink[lines] = False
+    if lines.sum() >= 2:  # an outline set in from the box: its sides are the outermost marks between its lines
+        top, bottom = np.flatnonzero(lines)[[0, -1]]
+        if bottom - top > height / 2:
+            for inward in (ink, ink[:, ::-1]):
+                inward[np.cumsum(np.diff(inward, axis=1, prepend=False), axis=1) == 1] = False
+            ink[:top] = ink[bottom:] = False
+    return ink
+
+
+def _is_even(background: Mask) -> bool:
+    """A plain background shows in nearly every row and column; one colour of a gradient or a photo does not."""
+    return all(background.any(axis=axis).mean() >= 1 - _UNEVEN_SHARE for axis in (0, 1))
+
+
+def _is_one_colour(pixels: NDArray[np.uint8], foreground: Colour, background: Colour) -> bool:
+    """Whether the pixels are blends of the two colours."""
+    offsets = pixels[:: 1 + len(pixels) // 200] - np.array(background, np.float32)
+    axis = np.array(foreground, np.float32) - background
+    blends = np.outer((offsets @ axis / (axis @ axis)).clip(0, 1), axis)
+    return bool((np.abs(offsets - blends).max(axis=1) > _TINT).mean() < _UNEVEN_SHARE)
+
+
+def _middle(places: NDArray[np.intp]) -> Any:
+    return places[places.size // 2]
+
+
+def _colour_at(sample: Image.Image, place: Any) -> Colour:
+    row, column = divmod(int(place), sample.width)
+    colour: Any = sample.getpixel((column, row))
+    return colour[0], colour[1], colour[2]
