@@ -68,11 +68,11 @@ class Capture:
             picture = self.screenshot.read(MAX_SCREENSHOT_BYTES) if self.screenshot else None
         except BadInput:
             picture = b""  # reported with the screen, which is then read from its tree
-        recorded_dpi = _recorded_dpi(self.recording) if self.recording else None
-        return build_screen(self.source, xml, picture, dpi=dpi or recorded_dpi, secrets=secrets)
+        recorded = recorded_dpi(self.recording) if self.recording else None
+        return build_screen(self.source, xml, picture, dpi=dpi or recorded, secrets=secrets)
 
 
-def _recorded_dpi(file: StoredFile) -> int | None:
+def recorded_dpi(file: StoredFile) -> int | None:
     try:
         recording = dict(json.loads(file.read(2**20)))
     except (ValueError, TypeError) as error:
