@@ -1,5 +1,6 @@
 """From a Screen to its result. `describe`, `audit`, `watch` and the Python API all run this."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,11 +11,14 @@ from a11y_assist.gate.config import Config
 from a11y_assist.gate.judge import Judge
 from a11y_assist.results import Control, ScreenResult, Suggestion
 from a11y_assist.screen import Screen, Stop
+from a11y_assist.screen.app_only import app_only
 from a11y_assist.screen.speech import usage_hint
 from a11y_assist.understanding import Understanding
 
 if TYPE_CHECKING:
     from a11y_assist.model.reader import ScreenReader
+
+_PICTURE_SIDE = 600
 
 
 @dataclass(frozen=True)
@@ -59,10 +63,22 @@ class Pipeline:
             dpi=screen.dpi,
             elements=tuple(_controls(screen, understanding)),
             notes=screen.notes,
+            picture=report_picture(screen) if self.settings.keep_pictures else None,
         )
         if not self.settings.run_rules:
             return result
         return judge.audit(result, understanding, use_model=self.settings.use_model, marks=self.settings.keep_marks)
+
+
+def report_picture(screen: Screen) -> bytes | None:
+    """A small WebP. Reports are passed around, so it shows nothing but the app."""
+    image = app_only(screen).image
+    if image is None or not screen.windows.app:
+        return None
+    encoded = io.BytesIO()
+    factor = max(1, round(min(image.size) / _PICTURE_SIDE), max(image.size) // 4000)  # WebP ends at 16,383 px
+    image.reduce(factor).save(encoded, "WEBP", quality=70, method=1)
+    return encoded.getvalue()
 
 
 def _controls(screen: Screen, understanding: Understanding) -> Iterator[Control]:
