@@ -2,22 +2,25 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from a11y_assist.errors import BadInput
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
+    pieces = [content] if isinstance(content, bytes) else content
     target = path.resolve()  # write through a link, not over it
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
         if target.exists() and not target.is_file():  # a pipe or /dev/stdout cannot be replaced
-            path.write_bytes(content)
+            with path.open("wb") as file:
+                file.writelines(pieces)
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                file.write(content)
+                file.writelines(pieces)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():

@@ -1,14 +1,21 @@
 """Runs the pipeline on everything that a command was pointed at."""
 
-from collections.abc import Iterator, Sequence
+import os
+import sys
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from a11y_assist.batch.work import Job, known_secrets
+from a11y_assist.batch.work import Job, Share, known_secrets
 from a11y_assist.errors import BadInput
 from a11y_assist.phone import DEMO_SERIAL, Notify, Route, connect
 from a11y_assist.pipeline import Pipeline, Settings
 from a11y_assist.results import ScreenResult
 from a11y_assist.sources import DEMO_FOLDER, Capture, find_captures
+
+_SHARE_SIZE = 4
+_FEW_SHARES = 3
+"""A worker that would get fewer takes longer to start than it saves."""
 
 
 def read_results(
@@ -20,10 +27,14 @@ def read_results(
     route: Route = Route.AUTO,
     dpi: int | None = None,
     jobs: int | None = None,
-) -> Iterator[ScreenResult]:
+    scheduler: str | None = None,
+    progress: bool = False,
+    reports: Collection[Path] = (),
+) -> Generator[ScreenResult, None, None]:
     """A result for each capture under `paths`, in order; without paths, for the device's current screen.
 
-    What cannot be read gives a result with `error`, so that it does not lose the rest.
+    What cannot be read gives a result with `error`, so that it does not lose the rest. `reports` are the files
+    that the caller writes, which an earlier run may have left among the captures.
     """
     if paths and device:
         raise BadInput("Both PATH and --device were given. Give captures or a device, not both.")
@@ -32,12 +43,52 @@ def read_results(
             screen = phone.capture()
         yield Pipeline(settings).run(screen)
         return
-    captures, unusable = _gather(paths or [DEMO_FOLDER])
+    captures, unusable = _gather(paths or [DEMO_FOLDER], reports)
     yield from unusable
-    yield from map(Job(settings, dpi, known_secrets(captures)).run, captures)
+    job = Job(settings, dpi, known_secrets(captures))
+    size = 1 if settings.ocr else _SHARE_SIZE
+    shares = [captures[start : start + size] for start in range(0, len(captures), size)]
+    with closing(_run(job, shares, jobs, scheduler)) as done:
+        shown = progress and len(shares) > _FEW_SHARES and sys.stderr.isatty()
+        for results in _with_progress_bar(done, len(captures)) if shown else done:
+            yield from results
 
 
-def _gather(paths: Sequence[Path]) -> tuple[list[Capture], list[ScreenResult]]:
+def _run(
+    job: Job, shares: Sequence[Share], jobs: int | None, scheduler: str | None
+) -> Generator[list[ScreenResult], None, None]:
+    workers = min(jobs or _cores(), len(shares) // _FEW_SHARES)
+    if scheduler:
+        from a11y_assist.batch.cluster import run_on_cluster
+
+        yield from run_on_cluster(job, shares, scheduler)
+    elif workers > 1:
+        from a11y_assist.batch.pool import run_in_pool
+
+        yield from run_in_pool(job, shares, workers)
+    else:
+        yield from map(job.run, shares)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _with_progress_bar(done: Iterator[list[ScreenResult]], total: int) -> Iterator[list[ScreenResult]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # Refreshed here and not by a thread, as workers are forked while it shows.
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False)
+    with bar:
+        task = bar.add_task("Reading screens", total=total)
+        for results in done:
+            bar.update(task, advance=len(results), refresh=True)
+            yield results
+
+
+def _gather(paths: Sequence[Path], reports: Collection[Path]) -> tuple[list[Capture], list[ScreenResult]]:
     captures: list[Capture] = []
     unusable = []
     for path in paths:
@@ -47,4 +98,6 @@ def _gather(paths: Sequence[Path]) -> tuple[list[Capture], list[ScreenResult]]:
             unusable.append(ScreenResult(str(path), error=str(error)))
     if not captures:
         raise BadInput(unusable[0].error)
-    return list(dict.fromkeys(captures)), unusable  # `shots/*` names each capture twice
+    ours = {path.absolute() for path in reports}
+    distinct = dict.fromkeys(captures)  # `shots/*` names each capture twice
+    return [capture for capture in distinct if capture.dump.path.absolute() not in ours], unusable

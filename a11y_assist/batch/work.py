@@ -1,10 +1,15 @@
 """The work on one capture, which is the same in this process, a worker and a cluster."""
 
-from collections.abc import Iterable
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from uuid import UUID, uuid4
 
 from a11y_assist.errors import AssistError, BadInput
 from a11y_assist.limits import MAX_DUMP_BYTES
@@ -13,6 +18,9 @@ from a11y_assist.results import ScreenResult
 from a11y_assist.screen.dump import parse_dump
 from a11y_assist.screen.secrets import SecretFields
 from a11y_assist.sources import Capture
+
+Share = Sequence[Capture]
+"""The captures that a worker is given at once."""
 
 # Between ASCII characters, UTF-16's two byte orders look alike.
 _PASSWORD_FLAGS = tuple('password="true"'.encode(encoding) for encoding in ("ascii", "utf-16-le"))
@@ -34,24 +42,43 @@ def known_secrets(captures: Iterable[Capture]) -> SecretFields:
 
 @dataclass(frozen=True)
 class Job:
-    settings: Settings
+    """Sent to a worker with each share of the captures."""
+
+    settings: Settings = field(compare=False)
     dpi: int | None
-    secrets: SecretFields
+    secrets: SecretFields = field(compare=False)
+    id: UUID = field(default_factory=uuid4)
 
-    @cached_property
-    def _pipeline(self) -> Pipeline:
-        return Pipeline(self.settings)
+    def run(self, captures: Iterable[Capture]) -> list[ScreenResult]:
+        return [self._result(capture) for capture in captures]
 
-    def run(self, capture: Capture) -> ScreenResult:
+    def _result(self, capture: Capture) -> ScreenResult:
         try:
             try:
                 screen = capture.load(self.dpi, deepcopy(self.secrets))
             except BadInput as error:
                 return ScreenResult(capture.source, error=str(error))
-            return self._pipeline.run(screen)
+            return _pipeline(self).run(screen)
         except AssistError:  # such as a missing model, which no other capture would get past
             raise
         except Exception as error:  # its message is left out, as it may quote the screen
-            return ScreenResult(
-                capture.source, error=f"a11y-assist failed on it ({type(error).__name__}). Please report this."
-            )
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            fault = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
+            return ScreenResult(capture.source, error=f"a11y-assist failed on it ({fault}). Please report this bug.")
+
+
+@lru_cache(maxsize=2)
+def _pipeline(job: Job) -> Pipeline:
+    """One a process, so that the model loads once."""
+    return Pipeline(job.settings)
+
+
+def in_order(submit: Callable[[Share], Any], shares: Iterable[Share], ahead: int) -> Iterator[list[ScreenResult]]:
+    """Each share's results. `submit` gives a future; only `ahead` are out at once, so that memory stays flat."""
+    pending: deque[Any] = deque()
+    for share in shares:
+        pending.append(submit(share))
+        if len(pending) >= ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from a11y_assist.cli import describe
+from a11y_assist.cli import audit, describe
 from a11y_assist.cli.messages import BAD_INPUT, notify
 from a11y_assist.errors import AssistError
 
@@ -36,10 +36,11 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,  # plain help starts sooner, and a screen reader does not read out its boxes
     pretty_exceptions_enable=False,  # those tracebacks can show locals, which could hold a password
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 
 app.command()(describe.describe)
+app.command()(audit.audit)
 
 
 def _print_version(wanted: bool) -> None:
@@ -67,4 +68,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Apps' text is in every script. A terminal keeps its own encoding; files and pipes get UTF-8.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's thread pool slows start-up, and arrays here are small
     app(prog_name="a11y-assist")

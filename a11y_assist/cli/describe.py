@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from a11y_assist.cli import options
-from a11y_assist.cli.messages import BAD_INPUT, notify
+from a11y_assist.cli.messages import BAD_INPUT, notify, with_warnings
 from a11y_assist.phone.base import Route
 
 
@@ -23,27 +23,25 @@ def describe(
     config: options.ConfigFile = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """List a screen reader's stops in order, with a label suggested where one is missing."""
+    """List what a screen reader says, with missing labels suggested."""
     from a11y_assist.batch import read_results
-    from a11y_assist.outputs import json_report
+    from a11y_assist.gate import load_config
+    from a11y_assist.outputs.formats import render
+    from a11y_assist.outputs.tally import Tally
     from a11y_assist.outputs.terminal import Line, show
     from a11y_assist.outputs.transcript import transcript
     from a11y_assist.pipeline import Settings
 
-    settings = Settings(use_model=not no_model, model_folder=model, provider=provider, ocr=ocr, run_rules=False)
-    unreadable = []
-
-    def noted(result):  # type: ignore[no-untyped-def]
-        if result.error:
-            unreadable.append(result.source)
-            notify(f"{result.source}: {result.error}")
-        return result
-
-    results = map(noted, read_results(paths, settings, notify=notify, device=device, route=capture, dpi=dpi, jobs=jobs))
+    settings = Settings(not no_model, model, provider, ocr, run_rules=False, config=load_config(config))
+    live, tally = sys.stdout.isatty(), Tally()
+    read = read_results(
+        paths, settings, notify=notify, device=device, route=capture, dpi=dpi, jobs=jobs, progress=not live
+    )
+    results = map(tally.add, read if live and output_format == "text" else with_warnings(read))
     if output_format == "json":
-        sys.stdout.writelines(json_report.render(results))
+        sys.stdout.writelines(render("json", results))
     else:
         for result in results:
             show([*transcript(result), Line()])
-    if unreadable:
+    if tally.unreadable:
         raise typer.Exit(BAD_INPUT)

@@ -12,7 +12,7 @@ Paths = Annotated[
     typer.Argument(
         metavar="[PATH]...",
         show_default=False,
-        help="A capture (NAME.xml with NAME.png beside it), or a folder or zip of them. Without one, the device is read.",
+        help="A capture (NAME.xml with NAME.png beside it), or a folder or zip of them. [default: the device]",
     ),
 ]
 Device = Annotated[

@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from a11y_assist.outputs.options import ReportOptions
 from a11y_assist.results import Control, Finding, ScreenResult, Skipped, Suggestion
 
 SCHEMA = 1
 
 
-def render(results: Iterable[ScreenResult]) -> Iterator[str]:
+def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
     """One screen a line, each as it arrives, so that memory does not grow with the screens."""
     separator = f'{{"schema": {SCHEMA}, "screens": [\n'
     closing = f"{separator}]}}\n"
@@ -31,7 +32,7 @@ def screen_object(result: ScreenResult) -> dict[str, Any]:
         "notes": list(result.notes),
         "elements": [_element(control) for control in result.elements],
         "findings": [_finding(finding) for finding in result.findings],
-        "hidden": [_finding(finding) for finding in result.hidden],
+        "hidden": [_finding(finding) | {"hidden_by": finding.hidden_by} for finding in result.hidden],
         "skipped": [_skipped(skipped) for skipped in result.skipped],
     }
 

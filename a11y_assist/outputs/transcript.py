@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from a11y_assist.outputs.terminal import Line, Span, line
+from a11y_assist.outputs.wording import NOT_INSPECTABLE, element_name, provenance
 from a11y_assist.results import CONFIDENT, Control, ScreenResult
-
-NOT_INSPECTABLE = "Not inspectable: a screen reader finds nothing of the app to stop on."
 
 
 def transcript(result: ScreenResult) -> Iterator[Line]:
@@ -22,12 +21,11 @@ def transcript(result: ScreenResult) -> Iterator[Line]:
 
 def _said(control: Control) -> tuple[Span, ...]:
     if control.from_pixels:
-        return (control.speech, "italic"), ("  read from pixels; a screen reader does not reach it", "dim")
+        return (control.speech, "italic"), ("  (read from pixels; a screen reader does not reach it)", "dim")
     if control.label:
         return ((control.speech, ""),)
-    place = control.resource_id.rpartition(":id/")[2] or "[{},{}][{},{}]".format(*control.bounds)
     guess = control.suggestion
     if guess and guess.hedged:
         colour = "bold cyan" if guess.confidence >= CONFIDENT else "cyan"
-        return (control.speech, colour), (f"  {guess.confidence:.0%} sure, no label on {place}", "dim")
-    return (control.speech, "red"), (f"  no label on {place}", "dim")
+        return (control.speech, colour), (f"  ({provenance(guess)}; {element_name(control)})", "dim")
+    return (control.speech, "red"), (f"  ({element_name(control)})", "dim")

@@ -1,0 +1,134 @@
+"""A run as reports for people tell it: each fault once, with its places, and what was not checked."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from a11y_assist.outputs.tally import Tally
+from a11y_assist.outputs.wording import about_screen, counted, hidden_remark
+from a11y_assist.results import Finding, ScreenResult, Severity
+from a11y_assist.rules import RULES, Rule
+
+
+class Place(NamedTuple):
+    screen: int
+    """An index into `Summary.screens`."""
+    name: str
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault, wherever it occurs."""
+
+    places: list[Place]
+
+    @property
+    def finding(self) -> Finding:
+        return self.places[0].finding
+
+    @property
+    def by_screen(self) -> list[list[Place]]:
+        return [list(places) for _, places in groupby(self.places, key=lambda place: place.screen)]
+
+    def where(self, most: int) -> str:
+        screens = self.by_screen
+        named = [here[0].name + (f" ({len(here)} times)" if len(here) > 1 else "") for here in screens[:most]]
+        rest = f" and {counted(len(screens) - most, 'more screen')}" if len(screens) > most else ""
+        return ", ".join(named) + rest
+
+
+class Section(NamedTuple):
+    rule: Rule
+    problems: list[Problem]
+
+
+class Summary:
+    def __init__(self, results: Iterable[ScreenResult]) -> None:
+        self.tally = Tally()
+        self.screens = [self.tally.add(result) for result in results]
+        self.folder = _common_folder([screen.source for screen in self.screens])
+        self.names = [screen.source.removeprefix(self.folder) for screen in self.screens]
+        """Each screen's source, less the folder that all share."""
+        self.sections = _sections(self.screens, self.names)
+        self.problems = [problem for section in self.sections for problem in section.problems]
+        self.severities = Counter(problem.finding.severity for problem in self.problems)
+        self.unreadable = [about_screen(screen.source, screen.error) for screen in self.screens if screen.error]
+
+    @property
+    def headline(self) -> str:
+        if not self.tally.inspected:
+            return "Nothing was checked: no screen of an app was seen"
+        counts = [counted(self.severities[level], NOUNS[level]) for level in Severity if self.severities[level]]
+        found = ", ".join(counts) or ("No new findings" if self.tally.hidden else "No findings")
+        unread = f"; {counted(len(self.unreadable), 'screen')} could not be read" if self.unreadable else ""
+        return f"{found} on {counted(self.tally.inspected, 'screen')}{unread}"
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the headline's counts leave out."""
+        remarks = []
+        if (places := self.tally.findings.total()) > len(self.problems):
+            remarks.append(f"A fault that repeats is counted once; there are {places:,} occurrences in all.")
+        if self.tally.hidden:
+            remarks.append(hidden_remark(self.tally.hidden))
+        return remarks
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """What could not be checked, and why; unreadable screens apart."""
+        blind = []
+        notes: dict[str, list[str]] = defaultdict(list)
+        rules: dict[str, dict[str, None]] = defaultdict(dict)
+        screens: dict[str, set[int]] = defaultdict(set)
+        elements: Counter[str] = Counter()
+        for index, screen in enumerate(self.screens):
+            if not (screen.error or screen.inspectable):
+                blind.append(self.names[index])
+            for note in screen.notes:
+                notes[note].append(self.names[index])
+            for skipped in screen.skipped:
+                if skipped.bounds is None:
+                    rules[skipped.reason][skipped.rule] = None
+                    screens[skipped.reason].add(index)
+                else:
+                    elements[skipped.rule] += 1
+        gaps = [f"{_some(blind)}: not inspectable, as a screen reader finds nothing to stop on."] if blind else []
+        gaps += [f"{_some(sources)}: {note}" for note, sources in notes.items()]
+        gaps += [f"{', '.join(rules[why])}, on {counted(len(screens[why]), 'screen')}: {why}." for why in rules]
+        if elements:
+            counts = ", ".join(f"{rule} {count:,}" for rule, count in elements.most_common())
+            gaps.append(f"Elements that could not be judged, as when covered or cut off: {counts}.")
+        return gaps
+
+
+NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+
+
+def _some(sources: list[str]) -> str:
+    return sources[0] + (f" and {len(sources) - 1:,} more" if len(sources) > 1 else "")
+
+
+def _common_folder(sources: list[str]) -> str:
+    """With its last separator. Sources are text and not paths: a device's serial, or a member of a zip."""
+    folders = (re.findall(r"[^/\\]*[/\\]", source) for source in sources)
+    return "".join(parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False)))
+
+
+def _sections(screens: list[ScreenResult], names: list[str]) -> list[Section]:
+    """The worst first; otherwise rules keep their own order, and problems that of the screens."""
+    groups: dict[tuple[str, Severity, object], list[Place]] = defaultdict(list)
+    for index, screen in enumerate(screens):
+        for finding in screen.findings:
+            key = finding.rule, finding.severity, finding.group or object()
+            groups[key].append(Place(index, names[index], finding))
+    rank = list(Severity).index
+    by_rule: dict[str, list[Problem]] = {rule: [] for rule in RULES}
+    for (rule, _, _), places in sorted(groups.items(), key=lambda group: rank(group[0][1])):
+        by_rule[rule].append(Problem(places))
+    sections = [Section(RULES[rule], problems) for rule, problems in by_rule.items() if problems]
+    return sorted(sections, key=lambda section: rank(section.problems[0].finding.severity))

@@ -1,0 +1,57 @@
+"""Phrases that several formats share."""
+
+from a11y_assist.results import CONFIDENT, Control, Finding, Origin, Remedy, Suggestion
+from a11y_assist.screen.box import Box
+
+NOT_INSPECTABLE = "Not inspectable: a screen reader finds nothing of the app to stop on."
+_LONGEST_LABEL = 40
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def hidden_remark(count: int) -> str:
+    return f"{counted(count, 'finding')} hidden by the baseline or the configuration."
+
+
+def about_screen(source: str, message: str) -> str:
+    return message if source in message else f"{source}: {message}"
+
+
+def bounds_text(box: Box) -> str:
+    """As a dump writes them, so that they can be searched for."""
+    return "[{},{}][{},{}]".format(*box)
+
+
+def element_name(element: Finding | Control) -> str:
+    """Enough for a developer to find the view: `ImageButton #share`, `Button "Buy"` or `View at [0,0][9,9]`."""
+    parts = [element.class_name.rpartition(".")[2] or "View"]
+    if element.resource_id:
+        parts.append("#" + element.resource_id.rpartition(":id/")[2])
+    if label := element.label:
+        parts.append(f'"{label[: _LONGEST_LABEL - 1]}…"' if len(label) > _LONGEST_LABEL else f'"{label}"')
+    return " ".join(parts if len(parts) > 1 else [*parts, "at", bounds_text(element.bounds)])
+
+
+def offered_label(finding: Finding) -> Suggestion | None:
+    """The suggestion, if it is worth showing and a label is what the element needs."""
+    suggestion = finding.suggestion
+    return suggestion if suggestion and suggestion.hedged and finding.remedy in (Remedy.LABEL, None) else None
+
+
+def provenance(suggestion: Suggestion) -> str:
+    if suggestion.origin is Origin.TEAM:
+        return "your team's label"
+    if suggestion.origin is Origin.TWIN:
+        return "as on a matching control"
+    return f"{'' if suggestion.confidence >= CONFIDENT else 'a guess, '}{min(suggestion.confidence, 0.99):.0%} sure"
+
+
+def suggestion_sentence(finding: Finding) -> str:
+    label = offered_label(finding)
+    return f'Suggested label: "{label.text}" ({provenance(label)}).' if label else ""
+
+
+def finding_sentence(finding: Finding) -> str:
+    return f"{element_name(finding)}: {finding.message} {suggestion_sentence(finding)}".rstrip()
