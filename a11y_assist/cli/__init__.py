@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from a11y_assist.cli import audit, describe
+from a11y_assist.cli import audit, describe, doctor, watch
 from a11y_assist.cli.messages import BAD_INPUT, notify
 from a11y_assist.errors import AssistError
 
@@ -39,8 +39,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 
+app.command()(watch.watch)
 app.command()(describe.describe)
 app.command()(audit.audit)
+app.command()(doctor.doctor)
 
 
 def _print_version(wanted: bool) -> None:

@@ -42,15 +42,18 @@ def app_only(screen: Screen) -> Screen:
 
 def _outline(window: Element, drawn: Box, package: str) -> Element:
     outline = Element(window.box, package=package, visible=window.visible)
-    outline.adopt(Element(drawn, package=package))
+    outline.adopt(Element(drawn, package=package, description="" if drawn.empty else "(removed)"))
     return outline
 
 
 def _drawn_box(window: Element, display: Box) -> Box:
-    """All of a bar; of a larger window, such as that of a heads-up notification, the rows that hold something."""
-    parts = [node.box for node in window.walk() if not node.children and not node.box.empty and node.box != window.box]
-    if not parts or window.box.area < _BAR_SHARE * display.area:
+    """A large system window, such as that of a heads-up notification, is clear but for the rows that hold something."""
+    if window.package != _OTHER_PACKAGE or window.box.area < _BAR_SHARE * display.area:
         return window.box
+    nodes = (node for node in window.walk() if node is not window and not node.box.empty)
+    parts = [node.box for node in nodes if node.text or node.description or (node.tappable and node.box != window.box)]
+    if not parts:
+        return Box(0, 0, 0, 0)
     content = reduce(Box.union, parts)
     return window.box._replace(top=content.top, bottom=content.bottom)
 

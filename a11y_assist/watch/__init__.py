@@ -1,0 +1,1 @@
+"""Follows a device: narrates its screens, shows their findings and records them."""

@@ -1,0 +1,83 @@
+"""Reads single key presses, and puts the terminal back as it was."""
+
+import os
+import re
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+END_OF_INPUT = "end of input"
+_KEY = re.compile(r"\x1b[\[O][\d;]*[A-Za-z~]|\r\n|.", re.DOTALL)
+_NAMES = {"\r": "enter", "\n": "enter", "\r\n": "enter", " ": "space", "\x1b": "escape"}
+_ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
+_WINDOWS_ARROWS = {"H": "up", "P": "down", "M": "right", "K": "left"}
+
+
+def key_names(typed: str) -> Iterator[str]:
+    for key in _KEY.findall(typed):
+        is_sequence = key.startswith("\x1b") and len(key) > 1
+        yield _ARROWS.get(key[-1], "") if is_sequence else _NAMES.get(key, key.lower())
+
+
+@contextmanager
+def reading_keys(pressed: Callable[[str], None], *, from_pipe: bool) -> Iterator[bool]:
+    """Calls `pressed` on another thread. Gives whether there is a keyboard. A pipe is read only if `from_pipe`."""
+    if not _has_keyboard():
+        if from_pipe:
+            _in_background(_read_stream, pressed)
+        yield False
+    elif sys.platform == "win32":
+        _in_background(_read_windows_console, pressed)
+        yield True
+    else:
+        import termios
+        import tty
+
+        before = termios.tcgetattr(sys.stdin)
+        try:
+            tty.setcbreak(sys.stdin)
+            mode = termios.tcgetattr(sys.stdin)
+            # Ctrl-Z would leave the device held and the terminal changed; "p" pauses instead.
+            mode[tty.CC][termios.VSUSP] = os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, mode)
+            _in_background(_read_stream, pressed)
+            yield True
+        finally:
+            with suppress(termios.error):  # its window has been closed
+                termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
+
+
+def _has_keyboard() -> bool:
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    if sys.platform == "win32":
+        return True
+    try:  # a background job that touched the terminal would be stopped
+        return os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
+    except OSError:
+        return False
+
+
+def _in_background(read: Callable[[Callable[[str], None]], None], pressed: Callable[[str], None]) -> None:
+    threading.Thread(target=read, args=(pressed,), name="keys", daemon=True).start()
+
+
+def _read_stream(pressed: Callable[[str], None]) -> None:
+    with suppress(OSError):
+        while typed := os.read(0, 1024):  # not through sys.stdin, whose lock this thread would hold at exit
+            for name in key_names(typed.decode(errors="ignore")):
+                pressed(name)
+    pressed(END_OF_INPUT)
+
+
+def _read_windows_console(pressed: Callable[[str], None]) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        while True:
+            key = msvcrt.getwch()
+            if key in "\x00\xe0":
+                pressed(_WINDOWS_ARROWS.get(msvcrt.getwch(), ""))
+            else:
+                pressed("q" if key == "\x03" else next(key_names(key)))  # this call takes Ctrl-C for a key

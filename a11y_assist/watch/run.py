@@ -1,0 +1,185 @@
+"""Starts a watch, and ends it cleanly however it is stopped."""
+
+import math
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from queue import Queue
+
+from a11y_assist.errors import BadInput, DeviceError
+from a11y_assist.outputs.formats import refuse_to_replace
+from a11y_assist.outputs.summary import NOUNS
+from a11y_assist.outputs.tally import NO_APP_SCREEN
+from a11y_assist.outputs.wording import counted
+from a11y_assist.phone import Route, connect
+from a11y_assist.pipeline import Pipeline, Settings
+from a11y_assist.results import Severity
+from a11y_assist.voice import Speaker, VoiceSettings, open_engine
+from a11y_assist.watch.analysis import Analysis
+from a11y_assist.watch.board import Board, DeviceState
+from a11y_assist.watch.displays import Display, JsonLinesDisplay, PlainDisplay
+from a11y_assist.watch.events import Event, Key, Notice
+from a11y_assist.watch.follower import Follower
+from a11y_assist.watch.journal import Journal
+from a11y_assist.watch.keys import reading_keys
+from a11y_assist.watch.recorder import Recorder
+from a11y_assist.watch.session import Session, keys_help
+from a11y_assist.watch.wording import Wording
+
+_WAITING_EVENTS = 64
+"""With this many unshown, as when nobody reads the pipe, the devices wait."""
+_CLOSING_SECONDS = 0.6
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    serials: Sequence[str | None]
+    route: Route
+    dpi: int | None
+    package: str | None
+    on_demand: bool
+    duration: float | None
+    output_format: str
+    as_is: bool
+    voice: VoiceSettings | None
+    record: Path | None
+    reports: list[Path]
+    all_apps: bool
+
+
+def watch(plan: Plan, notify: Callable[[str], None]) -> None:
+    """Raises AssistError, after writing the report, if it failed or saw no screen."""
+    for report in plan.reports:
+        refuse_to_replace(report)
+        _require_writable(report, folder=False)
+    if plan.record:
+        _require_writable(plan.record, folder=True)
+    journal = Journal(plan.reports, plan.all_apps) if plan.reports else None
+    events: Queue[Event] = Queue(_WAITING_EVENTS)
+
+    def post_notice(message: str) -> None:
+        events.put(Notice(message))
+
+    with ExitStack() as cleanup:
+        speaker = Speaker(open_engine(plan.voice), post_notice) if plan.voice else None
+        if speaker:
+            cleanup.callback(speaker.close)
+        pipeline = Pipeline(plan.settings)
+        if plan.settings.use_model:
+            _ = pipeline.model  # a missing model is reported before the device is touched
+        analysis = Analysis(pipeline, Recorder(plan.record) if plan.record else None, journal, post_notice)
+        phones = [connect(serial, capture=plan.route, dpi=plan.dpi, notify=post_notice) for serial in plan.serials]
+        followers = [
+            Follower(phone, analysis, events.put, package=plan.package, on_demand=plan.on_demand) for phone in phones
+        ]
+        devices = {phone.serial: DeviceState(phone.serial) for phone in phones}
+        board = Board(devices, Wording(plan.as_is), plan.on_demand, speaks=bool(speaker))
+        display = _display(plan.output_format, board, notify)
+        session = Session(board, display, speaker, followers)
+        with _stop_signals() as ignore_signals:
+            try:
+                with reading_keys(lambda name: events.put(Key(name)), from_pipe=plan.on_demand) as keyboard, display:
+                    try:
+                        board.has_keyboard = keyboard
+                        _greet(board, display, notify)
+                        for follower in followers:
+                            follower.start()
+                        session.run(events, time.monotonic() + (math.inf if plan.duration is None else plan.duration))
+                    finally:
+                        ignore_signals()
+            except KeyboardInterrupt:
+                pass
+            finally:
+                if speaker:
+                    speaker.interrupt()
+                written = _close(followers, journal)
+                with suppress(OSError):  # the terminal may be gone
+                    for line in filter(None, (_summary(board), written)):
+                        notify(line)
+    if session.lost_a_device:
+        raise DeviceError("Not every device was watched to the end.")
+    if not board.screens:
+        raise BadInput(f"{plan.package} never came to the front. Check its name." if plan.package else NO_APP_SCREEN)
+
+
+def _require_writable(path: Path, *, folder: bool) -> None:
+    """Checked at the start, since finding out at the end would lose the day's work."""
+    existing = next(place for place in (path.resolve(), *path.resolve().parents) if place.exists())
+    wants_folder = folder or existing != path.resolve()
+    if existing.is_dir() != wants_folder:
+        raise BadInput(f"Cannot write {path}: {existing} is {'not ' * wants_folder}a folder. Choose another place.")
+    if not all(os.access(place, os.W_OK) for place in (existing, existing if wants_folder else existing.parent)):
+        raise BadInput(f"Cannot write {path}: permission denied. Choose another place.")
+
+
+def _display(output_format: str, board: Board, notify: Callable[[str], None]) -> Display:
+    if output_format == "jsonl":
+        return JsonLinesDisplay(board, notify)
+    plain_wanted = os.environ.get("NO_COLOR") or os.environ.get("TERM") in ("dumb", "unknown")
+    if output_format == "plain" or plain_wanted or not sys.stdout.isatty():
+        return PlainDisplay(board, notify)
+    from a11y_assist.watch.live_view import LiveDisplay
+
+    return LiveDisplay(board, notify)
+
+
+def _greet(board: Board, display: Display, notify: Callable[[str], None]) -> None:
+    if board.on_demand:
+        for device in board.devices.values():
+            device.waiting = "Press Enter to capture the screen."
+    if not display.shows_keys:
+        notify(f"Watching {', '.join(board.devices)}. {keys_help(board) if board.has_keyboard else ''}".rstrip())
+
+
+@contextmanager
+def _stop_signals() -> Iterator[Callable[[], None]]:
+    """Each signal acts as Ctrl-C, once. Gives a function after which none does, so that the report gets written."""
+    heeded = True
+
+    def ignore() -> None:
+        nonlocal heeded
+        heeded = False
+
+    def interrupt(*_: object) -> None:
+        if heeded:
+            ignore()
+            raise KeyboardInterrupt
+
+    # `nohup` ignores SIGHUP, and means it.
+    wanted = [each for each in _STOP_SIGNALS if each.name != "SIGHUP" or signal.getsignal(each) is not signal.SIG_IGN]
+    before = {each: signal.signal(each, interrupt) for each in wanted}
+    try:
+        yield ignore
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
+
+
+def _close(followers: Sequence[Follower], journal: Journal | None) -> str | None:
+    """Lets go of the devices while the report is written. One that does not answer is not waited for."""
+    deadline = time.monotonic() + _CLOSING_SECONDS
+    closers = [threading.Thread(target=follower.phone.close, daemon=True) for follower in followers]
+    for follower, closer in zip(followers, closers, strict=True):
+        follower.stop()
+        closer.start()
+    try:
+        for follower in followers:
+            follower.finish_saving(deadline)
+        return journal.write() if journal else None
+    finally:
+        for follower, closer in zip(followers, closers, strict=True):
+            closer.join(deadline - time.monotonic())
+            follower.join(deadline)
+
+
+def _summary(board: Board) -> str | None:
+    counts = [counted(board.severities[level], NOUNS[level]) for level in Severity if board.severities[level]]
+    return f"{', '.join(counts) or 'No findings'} on {counted(board.screens, 'screen')}." if board.screens else None
