@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
+from a11y_assist.rules.rule import Aside, Evidence, Fault, Rule, Verdicts
 from a11y_assist.rules.subject import Subject
 from a11y_assist.screen import Box, Element
 
@@ -28,7 +28,8 @@ def check(subject: Subject) -> Verdicts:
             yield Aside(nodes[0], "cut by a scroller, which can give different targets the same bounds")
         else:
             message = f"{len(nodes)} targets have these same bounds, and a touch reaches only one."
-            yield Fault(nodes[0], message, {"count": len(nodes), "other": nodes[1].resource_id or nodes[1].class_name})
+            evidence: Evidence = {"count": len(nodes), "other": nodes[1].resource_id or nodes[1].class_name}
+            yield Fault(nodes[0], message, evidence, Severity.INFO if any(map(subject.is_page, nodes)) else None)
 
 
 RULE = Rule(
@@ -37,7 +38,7 @@ RULE = Rule(
     severity=Severity.ERROR,
     summary="Several targets have exactly the same bounds.",
     details="Switch and keyboard users stop twice on what looks like one control, and often only one of the stops "
-    "works. There is one finding for each place.",
+    "works. There is one finding for each place. Whole pages and lists are only `info`.",
     fix_views='Keep the listener on one view, and set `android:clickable="false"` on the others.',
     fix_compose="Keep one `clickable`; do not wrap a `Button`, or a `Card` that has `onClick`, in another.",
     check=check,

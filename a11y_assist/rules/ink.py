@@ -21,7 +21,7 @@ _NOISE = 4
 _INK = 16
 _FEWEST_INK_PIXELS = 6
 _BACKGROUND_SHARE = 0.35
-_LINE_SHARE = 0.85
+_LINE_SHARE = 0.72
 _CORE_SHARE = 0.04
 _SOLID_SHARE = 0.12
 _UNEVEN_SHARE = 0.2
@@ -114,22 +114,21 @@ def _measure_plane(
 
 
 def _without_borders(marks: Mask, is_text: bool) -> Mask:
-    ink = marks
-    if marks[:, 0].any() or marks[:, -1].any():  # what runs in from the sides: a frame, or the page around a shape
-        outside = np.logical_and.accumulate(marks, axis=1) | np.logical_and.accumulate(marks[:, ::-1], axis=1)[:, ::-1]
-        ink = marks & ~outside
-    if not is_text:  # a glyph may be made of straight lines
-        return ink
+    """Without what runs in from the sides (a frame, or the page around a shape) and, for text, lines and outlines."""
     height, width = marks.shape
-    lines = marks.sum(axis=1) > _LINE_SHARE * width
-    if width > 2 * height and lines.any():
-        ink[lines] = False
-    if lines.sum() >= 2:  # an outline set in from the box: its sides are the outermost marks between its lines
-        top, bottom = np.flatnonzero(lines)[[0, -1]]
-        if bottom - top > height / 2:
-            for inward in (ink, ink[:, ::-1]):
-                inward[np.cumsum(np.diff(inward, axis=1, prepend=False), axis=1) == 1] = False
-            ink[:top] = ink[bottom:] = False
+    # A glyph may be made of straight lines, and so may one or two letters.
+    longest = _LINE_SHARE * width if is_text and width > height else width
+    lines = np.flatnonzero(marks.sum(axis=1) > longest)
+    outlined = len(lines) > 1 and lines[-1] - lines[0] > height / 2
+    ink = marks.copy()
+    if outlined or marks[:, 0].any() or marks[:, -1].any():
+        for source, target in ((marks, ink), (marks[:, ::-1], ink[:, ::-1])):
+            # An outline may be set in from the box, so there the gap before it counts as outside too.
+            gap = ~np.logical_or.accumulate(source, axis=1) if outlined else False
+            target &= ~np.logical_and.accumulate(source | gap, axis=1)
+    if outlined:
+        ink[: lines[0]] = ink[lines[-1] :] = False
+    ink[lines] = False
     return ink
 
 

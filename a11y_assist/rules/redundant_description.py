@@ -8,7 +8,7 @@ from a11y_assist.rules.subject import Subject
 from a11y_assist.screen.words import spoken
 
 _REDUNDANT = re.compile(
-    r"\b(?:(?P<role>button|check ?box)|(?P<state>(?:un)?(?:checked|selected))|(?P<gesture>click|swipe|tap))\b",
+    r"\b(?:(?P<role>button|check ?box)|(?P<state>(?<!\d )(?:un)?(?:checked|selected))|(?P<gesture>click|swipe|tap))\b",
     re.IGNORECASE,
 )
 

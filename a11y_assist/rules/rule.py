@@ -8,6 +8,8 @@ from a11y_assist.results import Remedy, Severity
 from a11y_assist.rules.subject import Subject
 from a11y_assist.screen import Box, Element
 
+Evidence = Mapping[str, str | int | float | bool]
+
 _CRITERIA = {
     "1.1.1": "Non-text Content",
     "1.3.1": "Info and Relationships",
@@ -27,7 +29,7 @@ _CRITERIA = {
 class Fault:
     element: Element
     message: str
-    evidence: Mapping[str, str | int | float | bool] = field(default_factory=dict)
+    evidence: Evidence = field(default_factory=dict)
     severity: Severity | None = None
     """Set where doubt makes this one milder than its rule."""
     remedy: Remedy | None = None

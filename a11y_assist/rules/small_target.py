@@ -27,7 +27,8 @@ def _judge(node: Element, subject: Subject) -> Fault | Aside | None:
     if not (narrow or low):
         return None
     cut = subject.screen.visibility.cut(node)
-    if not ((narrow and not cut.width) or (low and not cut.height)):
+    narrow, low = narrow and not cut.width, low and not cut.height
+    if not (narrow or low):
         return Aside(node, "cut by a scroller, so its full size is unknown")
     size = f"{'' if subject.screen.dpi else 'at most '}{width} x {height} dp"
     doubt = _doubt(node, subject)
@@ -38,7 +39,8 @@ def _judge(node: Element, subject: Subject) -> Fault | Aside | None:
         "needed_height_dp": needed_height,
         "density_known": bool(subject.screen.dpi),
     }
-    message = f"This target is {size}; make it at least {needed_width} x {needed_height} dp.{doubt}"
+    needs = [f"{needed_width} dp wide"] * narrow + [f"{needed_height} dp high"] * low
+    message = f"This target is {size}; make it at least {' and '.join(needs)}.{doubt}"
     return Fault(node, message, evidence, Severity.WARNING if doubt else None)
 
 

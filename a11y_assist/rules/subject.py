@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-from PIL import Image
-
 from a11y_assist.rules.english import seems_english
 from a11y_assist.screen import Element, Screen, Stop, Widget
 from a11y_assist.screen.names import own_text
-from a11y_assist.screen.widgets import IMAGES
+from a11y_assist.screen.screenshot import colour_range
+from a11y_assist.screen.widgets import IMAGES, SCROLLERS
 from a11y_assist.screen.words import spoken
 from a11y_assist.understanding import Understanding
 
@@ -18,6 +16,7 @@ _WIDEST_TABLET_DP = 1000
 _PHONE_ASPECT = 1.75
 _LOWEST_DPI = 120
 _FLAT = 10
+_PAGE_SHARE = 0.3
 
 
 def shown_text(node: Element) -> str:
@@ -85,10 +84,14 @@ class Subject:
     def dp(self, pixels: int) -> int:
         return int(pixels * 160 / self.dpi + 0.5)
 
+    def is_page(self, node: Element) -> bool:
+        """A page or a list, which is often made clickable only to keep touches from what is behind it."""
+        scrolls = node.scrollable or node.widget in SCROLLERS or node.widget is Widget.WEB
+        return scrolls or node.box.area > _PAGE_SHARE * self.screen.display.area
+
     def is_blank(self, node: Element) -> bool:
         """Whether the screenshot shows that nothing is drawn there."""
         image, box = self.screen.image, node.box.intersection(self.screen.display)
         if image is None or box.empty or self.screen.visibility.obscured(node):
             return False
-        sample = image.resize((min(box.width, 96), min(box.height, 96)), Image.Resampling.NEAREST, box)
-        return all(np.ptp(np.asarray(band)) <= _FLAT for band in sample.split())
+        return colour_range(image, box) <= _FLAT

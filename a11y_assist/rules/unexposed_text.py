@@ -6,9 +6,8 @@ from difflib import SequenceMatcher
 from a11y_assist.results import Severity
 from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
 from a11y_assist.rules.subject import Subject
-from a11y_assist.screen import Box, Element, Widget
+from a11y_assist.screen import Element, Widget
 from a11y_assist.screen.widgets import IMAGES
-from a11y_assist.screen.windows import painted_box
 from a11y_assist.understanding import TextLine
 
 _CONFIDENCE = 0.8
@@ -36,7 +35,7 @@ def check(subject: Subject) -> Verdicts:
 
 def _silent_owner(line: TextLine, subject: Subject) -> Element | None:
     """The node that best fits a line, unless some node there says it."""
-    if not _in_app(line.box, subject):
+    if subject.dp(line.box.centre[1]) < _STATUS_BAR_DP or not subject.screen.visibility.is_app_showing(line.box):
         return None
     there = [node for node in subject.elements if node.box.intersection(line.box).area >= _INSIDE * line.box.area]
     there = [node for node in there if not subject.screen.visibility.hidden(node)]
@@ -48,14 +47,6 @@ def _silent_owner(line: TextLine, subject: Subject) -> Element | None:
     touching = (node for node in subject.elements if not node.box.intersection(line.box).empty)
     said = _plain(" ".join(f"{node.text} {node.description} {node.hint}" for node in touching)[:_LONGEST_TEXT])
     return None if _says(said, _plain(line.text)) else owner
-
-
-def _in_app(box: Box, subject: Subject) -> bool:
-    screen = subject.screen
-    foreign = [*screen.masked, *map(painted_box, screen.windows.keyboards)]
-    foreign += [window.box for window in screen.windows.others if window.box.area < screen.display.area / 4]
-    in_status_bar = subject.dp(box.centre[1]) < _STATUS_BAR_DP
-    return not in_status_bar and all(other.intersection(box).area < _INSIDE * box.area for other in foreign)
 
 
 def _says(said: str, seen: str) -> bool:

@@ -3,10 +3,7 @@
 from a11y_assist.results import Severity
 from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
 from a11y_assist.rules.subject import Subject
-from a11y_assist.screen import Element, Widget
-from a11y_assist.screen.widgets import SCROLLERS
-
-_LARGEST_SHARE = 0.3
+from a11y_assist.screen import Element
 
 
 def check(subject: Subject) -> Verdicts:
@@ -14,7 +11,8 @@ def check(subject: Subject) -> Verdicts:
     holds_stops: set[Element | None] = set()
     for node in reversed(subject.elements):
         inside = inner_targets.get(node, 0)
-        if node.clickable and node in holds_stops and node not in subject.stop_at and _has_action(node, subject):
+        passed_over = node in holds_stops and node not in subject.stop_at
+        if passed_over and node.clickable and node.enabled and not subject.is_page(node):
             if any(subject.screen.visibility.cut(node)):
                 yield Aside(node, "cut by a scroller, so its text may be out of view")
             else:
@@ -23,12 +21,6 @@ def check(subject: Subject) -> Verdicts:
         inner_targets[node.parent] = inner_targets.get(node.parent, 0) + inside + node.clickable
         if node in holds_stops or node in subject.stop_at:
             holds_stops.add(node.parent)
-
-
-def _has_action(node: Element, subject: Subject) -> bool:
-    """A page or a list is made clickable only to keep touches from what is behind it."""
-    is_page = node.box.area > _LARGEST_SHARE * subject.screen.display.area
-    return node.enabled and not (is_page or node.scrollable or node.widget in SCROLLERS or node.widget is Widget.WEB)
 
 
 RULE = Rule(

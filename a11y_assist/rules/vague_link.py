@@ -7,7 +7,7 @@ from a11y_assist.rules.rule import Fault, Rule, Verdicts
 from a11y_assist.rules.subject import Subject
 
 _VAGUE = {"click", "tap", "go", "here", "learn", "more", "this", "page", "link", "about"}
-_MENU_NAMES = {"about", "more", "go", "link", "page"}
+_MENU_NAMES = {"about", "more", "go", "learn", "link", "page"}
 
 
 def check(subject: Subject) -> Verdicts:

@@ -42,7 +42,7 @@ class Screen:
 
     @cached_property
     def visibility(self) -> Visibility:
-        return Visibility(self.windows, self.display, self.masked)
+        return Visibility(self.windows, self.display, self.image, self.masked)
 
     @cached_property
     def title(self) -> str:

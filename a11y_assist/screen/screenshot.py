@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 from PIL import Image
 
@@ -10,6 +11,7 @@ from a11y_assist.limits import MAX_PIXELS
 from a11y_assist.screen.box import Box
 
 _ROUNDING = 2
+_SAMPLE_SIDE = 96
 # A window may leave the system bars out, so a scaled picture can be this much longer than it.
 _BARS_SHARE = 1.15
 
@@ -66,3 +68,10 @@ def is_blank(image: Image.Image, window: Box) -> bool:
         return False
     # A coarse look rules nearly every screen out, and spares it the full one.
     return not image.resize((32, 32), Image.Resampling.NEAREST, inner).getbbox() and not image.crop(inner).getbbox()
+
+
+def colour_range(image: Image.Image, box: Box) -> int:
+    """How far apart the colours in a box are, from 0 to 255. A sample is enough, and keeps a large box cheap."""
+    sample = image.resize((min(box.width, _SAMPLE_SIDE), min(box.height, _SAMPLE_SIDE)), Image.Resampling.NEAREST, box)
+    bands: Any = sample.getextrema()
+    return int(max(high - low for low, high in bands))

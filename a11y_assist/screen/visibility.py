@@ -1,31 +1,42 @@
 """What is cut by a scroller, or covered by something drawn later.
 
-A dump does not say what is opaque, so this goes by how layouts are built: see `_panel`.
+Windows, drawers and scrims are surely in front. Of other views a dump does not say which are opaque, so wide ones
+with content are taken to be, unless the screenshot shows what is behind them.
 """
 
-import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, reduce
 from typing import NamedTuple
 
-import numpy as np
+from PIL import Image
 
 from a11y_assist.screen.box import Box
 from a11y_assist.screen.element import Element
-from a11y_assist.screen.widgets import IMAGES, Widget
+from a11y_assist.screen.keyboard import find_keyboard
+from a11y_assist.screen.layers import Cover, Layer
+from a11y_assist.screen.screenshot import colour_range
+from a11y_assist.screen.widgets import IMAGES, TOGGLES, Widget
 from a11y_assist.screen.windows import Windows, painted_box
 
-_GRID = 160
-"""Cells along the display's longer side. Covers are painted on a grid, so that no pair of nodes is compared."""
+# Shares of a node's area.
 _COVERED = 0.5
 _TOUCHED = 0.15
-_SLACK = 1
-_SLIVER = 2
+_FILLED = 0.25
+# Shares of the window.
 _PANEL_WIDTH = 0.5
 _BAR_HEIGHT = 0.15
-_FILLED = 0.25
+_DRAWER_HEIGHT = 0.9
 _SCRIM_AREA = 0.6
+_PAGE_AREA = 0.3
+# Pixels.
+_SLACK = 1
+_SLIVER = 2
+
+_ICON_ASPECT = 1.5
+_DRAWN_RANGE = 60
+_TOOLBAR = re.compile(r"tool_?bar|action_?bar(?!_root)|app_?bar", re.IGNORECASE)
 
 
 class Cut(NamedTuple):
@@ -35,29 +46,24 @@ class Cut(NamedTuple):
     height: bool
 
 
-class _Cover(NamedTuple):
-    box: Box
-    order: int
-    name: str
-
-
 class Visibility:
-    def __init__(self, windows: Windows, display: Box, masked: Sequence[Box] = ()) -> None:
-        self._windows, self._display, self._masked = windows, display, masked
-        self._cell = max(1, math.ceil(max(display.width, display.height) / _GRID))
+    def __init__(self, windows: Windows, display: Box, image: Image.Image | None, masked: Sequence[Box]) -> None:
+        self._display, self._image = display, image
         self._last_drawn: dict[Element, int] = {}
         self._edges: dict[Element, Cut] = {}
-        self._covers: list[_Cover] = []
         self._shares: dict[Element, tuple[float, str]] = {}
         self._drawn = 0
+        self._opaque, self._panels, self._content, self._masks = (Layer(display) for _ in range(4))
         for window in windows.app:
             if window is not windows.app[0]:
-                self._add_cover(display if _is_dialog(window, display) else window.box, "a dialog")
+                self._add_window(display if _is_dialog(window, display) else window.box, "a dialog")
             self._survey(window, window.box, None, None)
         for window in windows.others:
-            self._add_cover(_overlay_box(window, display), "a system bar or another app")
-        for window in windows.keyboards:
-            self._add_cover(painted_box(window), "the keyboard")
+            self._add_window(_overlay_box(window, display), "a system bar or another app")
+        for box in self._keyboards(windows):
+            self._add_window(box, "the keyboard")
+        for box in masked:
+            self._masks.add(Cover(box, 1, "a mask"))
 
     def hidden(self, node: Element) -> str | None:
         """Why a user cannot see most of this node, such as "covered by the keyboard"; None if they can."""
@@ -68,10 +74,14 @@ class Visibility:
         return f"covered by {name}" if share >= _COVERED else None
 
     def cut(self, node: Element) -> Cut:
-        """At a scroller's edge a node counts as cut, unless it is square or as large as a twin that is clear of it."""
+        """At a scroller's edge a node counts as cut, unless its shape or a twin clear of the edge shows it whole."""
         edges, box = self._edges.get(node), node.box
-        if not edges or (abs(box.width - box.height) <= _SLACK and not (edges.width and edges.height)):
+        if not edges:
             return Cut(False, False)
+        if node.widget in IMAGES | TOGGLES and edges.width != edges.height:
+            cut_side, other_side = (box.width, box.height) if edges.width else (box.height, box.width)
+            if other_side - _SLACK <= cut_side <= _ICON_ASPECT * other_side:
+                return Cut(False, False)
         widths, heights = self._whole_sizes[node.class_name, node.resource_id, node.depth]
         return Cut(edges.width and box.width not in widths, edges.height and box.height not in heights)
 
@@ -82,9 +92,14 @@ class Visibility:
         share, name = self._covered_share(node)
         if share >= _TOUCHED:
             return f"partly covered by {name}"
-        if any(mask.intersection(node.box).area > _TOUCHED * node.box.area for mask in self._masked[:_GRID]):
+        if self._masks.over(node.box, 0)[0] >= _TOUCHED:
             return "masked, as it could show a password"
         return "cut by a scroller" if any(self.cut(node)) else None
+
+    def is_app_showing(self, box: Box) -> bool:
+        """Whether most of a box shows the app: no system window, keyboard or mask."""
+        above_app = max(self._last_drawn.values(), default=0)
+        return self._opaque.over(box, above_app)[0] + self._masks.over(box, 0)[0] < _COVERED
 
     def _survey(self, node: Element, window: Box, across: Box | None, down: Box | None) -> int:
         """Numbers nodes in drawing order, and notes covers and edges. Returns the area that surely shows content."""
@@ -93,6 +108,8 @@ class Visibility:
         box = node.box
         self._drawn += 1
         order = self._drawn
+        if down and node.children and _TOOLBAR.search(node.resource_id):  # pinned, though its layout scrolls
+            down = None
         at_side = across is not None and (box.left <= across.left + _SLACK or box.right >= across.right - _SLACK)
         at_end = down is not None and (box.top <= down.top + _SLACK or box.bottom >= down.bottom - _SLACK)
         if at_side or at_end:
@@ -100,51 +117,47 @@ class Visibility:
         content = 0
         if node.children:
             if node.scrollable or node.widget is Widget.WEB:
-                if _scrolls_across(node):
-                    across = box
-                else:
-                    down = box
+                across, down = (box, down) if _scrolls_across(node) else (across, box)
             content = self._survey_children(node, window, across, down)
+            if node.parent and len(node.parent.children) > 1 and (name := _panel(node, window, content)):
+                self._panels.add(Cover(box, order, name))
         elif node.text or node.description or node.widget in IMAGES or node.widget is Widget.FIELD:
             content = box.area
+            self._content.add(Cover(box, order, ""))
         self._last_drawn[node] = self._drawn
-        if node.parent and len(node.parent.children) > 1 and (name := _panel(node, window, content)):
-            self._covers.append(_Cover(box, order, name))
         return min(content, box.area)
 
     def _survey_children(self, node: Element, window: Box, across: Box | None, down: Box | None) -> int:
-        children = node.children
-        if len(children) > 1 and all(child.drawing_order for child in children):
-            children = sorted(children, key=lambda child: child.drawing_order)
+        children, drawer = node.children, None
+        if len(children) > 1:
+            if all(child.drawing_order for child in children):
+                children = sorted(children, key=lambda child: child.drawing_order)
+            if drawer := _open_drawer(node, window):
+                children = sorted(children, key=lambda child: child is drawer)
         content, scrim = 0, None
         for child in children:
             order = self._drawn + 1
             shows = self._survey(child, window, across, down)
-            if _is_drawer(child, shows):
-                self._covers.append(_Cover(node.box, order, "a drawer"))
-            elif scrim and shows >= _FILLED * child.box.area > 0 and child.box.width >= _PANEL_WIDTH * window.width:
-                self._covers.append(scrim)
+            if child is drawer and shows:  # it dims all that it does not cover
+                self._opaque.add(Cover(node.box, order, "a drawer"))
+            elif scrim and shows and _is_sheet(child.box, scrim.box):
+                self._opaque.add(scrim)
                 scrim = None
             if not shows and child.clickable and child.box.area >= _SCRIM_AREA * window.area:
-                scrim = _Cover(child.box, order, "a dialog")
+                scrim = Cover(child.box, order, "a dialog")
             content += shows
         return content
 
-    def _add_cover(self, box: Box, name: str) -> None:
+    def _keyboards(self, windows: Windows) -> list[Box]:
+        if windows.keyboards or windows.others:
+            return [painted_box(window) for window in windows.keyboards]
+        typing = any(node.widget is Widget.FIELD for node in self._last_drawn)
+        found = find_keyboard(self._image) if typing and self._image else None
+        return [found] if found else []
+
+    def _add_window(self, box: Box, name: str) -> None:
         self._drawn += 1
-        self._covers.append(_Cover(box, self._drawn, name))
-
-    @cached_property
-    def _front(self) -> "np.ndarray[tuple[int, int], np.dtype[np.int32]]":
-        """For each cell, the drawing order of the foremost cover."""
-        front = np.zeros((self._display.bottom // self._cell + 1, self._display.right // self._cell + 1), np.int32)
-        for cover in sorted(self._covers, key=lambda cover: cover.order):
-            front[self._cells(cover.box)] = cover.order
-        return front
-
-    @cached_property
-    def _cover_at(self) -> dict[int, _Cover]:
-        return {cover.order: cover for cover in self._covers}
+        self._opaque.add(Cover(box, self._drawn, name))
 
     @cached_property
     def _whole_sizes(self) -> dict[tuple[str, str, int], tuple[set[int], set[int]]]:
@@ -160,35 +173,58 @@ class Visibility:
 
     def _covered_share(self, node: Element) -> tuple[float, str]:
         if node not in self._shares:
-            self._shares[node] = 0, ""
-            cells = self._front[self._cells(node.box)]
-            if count := np.count_nonzero(cells > self._last_drawn[node]):
-                cover = self._cover_at[int(cells.max())]
-                # A bare click target is often laid under the content that it stands for.
-                if not (node.tappable and not node.children and node.box.contains(cover.box)):
-                    self._shares[node] = count / cells.size, cover.name
+            share, cover = self._opaque.over(node.box, self._last_drawn[node])
+            if share < _COVERED:
+                panel_share, panel = self._panels.over(node.box, self._last_drawn[node])
+                if panel and panel_share >= max(share, _TOUCHED) and not self._shows_through(node, panel):
+                    share, cover = panel_share, panel
+            self._shares[node] = share, cover.name if cover else ""
         return self._shares[node]
 
-    def _cells(self, box: Box) -> tuple[slice, slice]:
-        left, top, right, bottom = (max(0, (edge + self._cell // 2) // self._cell) for edge in box)
-        return slice(top, bottom), slice(left, right)
+    def _shows_through(self, node: Element, panel: Cover) -> bool:
+        box = node.box.intersection(self._display)
+        if node.tappable and node.box.contains(panel.box) and box.area < _PAGE_AREA * self._display.area:
+            return True  # a click target is often laid under the content that it stands for
+        if self._image is None or self._content.over(box, self._last_drawn[node])[0] >= _TOUCHED:
+            return False
+        # Nothing in front draws here, so what is drawn here is the node's own.
+        under = box.intersection(panel.box)
+        across, down = under.width // 4, under.height // 4
+        middle = Box(under.left + across, under.top + down, under.right - across, under.bottom - down)
+        return not middle.empty and colour_range(self._image, middle) > _DRAWN_RANGE
 
 
 def _panel(node: Element, window: Box, content: int) -> str | None:
     """What to call a wide container that hides what lies behind it. One that is mostly empty is taken to be clear."""
     box = node.box
-    if not content or not node.children or box.width < _PANEL_WIDTH * window.width:
+    if not content or box.width < _PANEL_WIDTH * window.width:
         return None
     if box.height <= _BAR_HEIGHT * max(window.width, window.height):
         return "a bar" if box.width >= window.width - 2 * _SLACK or content >= _FILLED * box.area else None
     return "another panel" if node.clickable or content >= _FILLED * box.area else None
 
 
-def _is_drawer(node: Element, content: int) -> bool:
-    layout = node.parent
-    if not (content and layout and layout.class_name.endswith("DrawerLayout")):
-        return False
-    return node.branch > 0 and layout.box.width / 3 < node.box.width < layout.box.width
+def _open_drawer(layout: Element, window: Box) -> Element | None:
+    """A child as tall as its layout, at one side of it, over the rest. Many drawer layouts report a plain class."""
+    box = layout.box
+    if box.area < _SCRIM_AREA * window.area:
+        return None
+    named = "drawer" in f"{layout.class_name} {layout.id_name}".lower()
+    over_page = len(layout.children) == 2 and any(child.box == box and child.children for child in layout.children)
+    if not (named or over_page):
+        return None
+    narrowest = box.width / 4 if named and over_page else box.width / 2
+    for child in reversed(layout.children):
+        at_one_side = (child.box.left <= box.left) != (child.box.right >= box.right)
+        tall = child.box.height >= _DRAWER_HEIGHT * box.height
+        if child.visible and child.children and at_one_side and tall and child.box.width > narrowest:
+            return child
+    return None
+
+
+def _is_sheet(box: Box, scrim: Box) -> bool:
+    """A dialog or a bottom sheet, as against a page or a toolbar that follows a clickable backdrop."""
+    return box.width >= _PANEL_WIDTH * scrim.width and box.top > scrim.top and box.height > _BAR_HEIGHT * scrim.height
 
 
 def _is_dialog(window: Element, display: Box) -> bool:
