@@ -1,6 +1,5 @@
 """How a screen and its elements are known again in a later run. Plain data; `gate.landmarks` works it out."""
 
-import re
 from dataclasses import dataclass
 
 
@@ -54,4 +53,4 @@ class Marks:
 
     @property
     def element(self) -> str:
-        return self.id or re.sub(r":\d+$", "", self.place)
+        return self.id or self.place.partition(" ")[0]

@@ -15,6 +15,9 @@ _NOT_SOURCE = {"build", "node_modules"}
 _VIEW_FOLDER = re.compile(r"(layout|menu)(-.+)?")
 _TEST_SET = re.compile(r"(test|androidTest)([A-Z]\w*)?")
 _CODE_TYPES = (".kt", ".java")
+_BUILD_FILES = ("build.gradle", "build.gradle.kts", "AndroidManifest.xml")
+_PACKAGE = re.compile(r"""\b(?:applicationId|namespace|package)\s*=?\s*["'](\w+\.[\w.]+)["']""")
+_SETTER = re.compile(r"\.(?:setImage(?:Resource|Drawable|Level)|setIcon\w*|setContentDescription|contentDescription)\b")
 _TEST_TAG = re.compile(r'testTag\s*[(=]\s*(?:tag\s*=\s*)?"([^"$]+)"')
 
 
@@ -41,6 +44,10 @@ class Declaration:
         return self.file.path.parent.parent
 
     @property
+    def in_menu(self) -> bool:
+        return self.file.tags[0].name == "menu"
+
+    @property
     def layout_name(self) -> str:
         """The same for all of a layout's variants: `layout/player`."""
         return f"{self.file.path.parent.name.partition('-')[0]}/{self.file.path.stem}"
@@ -57,6 +64,8 @@ class SourceIndex:
         self.problems: list[str] = []
         """A line for each file that could not be read."""
         self.values_folders: list[Path] = []
+        self.packages: set[str] = set()
+        """The application ids and namespaces that its Gradle files and manifests state."""
         self._code_paths: list[Path] = []
         self._walk()
         self._declarations: dict[str, list[Declaration]] = defaultdict(list)
@@ -72,19 +81,34 @@ class SourceIndex:
         return self._test_tags.get(resource_id, []) if resource_id else []
 
     def declarations(self, resource_id: str) -> list[Declaration]:
-        return self._declarations.get(id_name(resource_id), [])
+        return self._declarations.get(id_name(resource_id), []) if ":id/" in resource_id else []
+
+    def is_changed_by_code(self, resource_id: str) -> bool:
+        """Whether code sets the picture or description of a view that is named after this id, as bindings are."""
+        return _plain_name(id_name(resource_id)) in self._changed_views
+
+    def read(self, path: Path) -> XmlFile | None:
+        """None for a file that is added to `problems`."""
+        try:
+            return read_xml(path)
+        except BadInput as problem:
+            self.problems.append(f"{problem} It was left out.")
+            return None
 
     @cached_property
-    def code(self) -> dict[Path, str]:
+    def _changed_views(self) -> set[str]:
+        lines = (line for text in self._code.values() for line in text.splitlines() if _SETTER.search(line))
+        return {_plain_name(word) for line in lines for word in re.findall(r"\w+", _SETTER.split(line)[0])}
+
+    @cached_property
+    def _code(self) -> dict[Path, str]:
         """The Kotlin and Java, which is only searched."""
-        return {
-            path: path.read_text("utf-8", errors="replace") for path in self._code_paths if os.access(path, os.R_OK)
-        }
+        return {path: _text(path) for path in self._code_paths}
 
     @cached_property
     def _test_tags(self) -> dict[str, list[SourceLine]]:
         tags = defaultdict(list)
-        for path, text in self.code.items():
+        for path, text in self._code.items():
             for match in _TEST_TAG.finditer(text):
                 tags[match[1]].append(SourceLine(path, text.count("\n", 0, match.start()) + 1))
         return tags
@@ -98,15 +122,18 @@ class SourceIndex:
             if folder.name.partition("-")[0] == "values":
                 self.values_folders.append(folder)
             elif _VIEW_FOLDER.fullmatch(folder.name):
-                for path in paths:
-                    self._read(path)
+                self.files += filter(None, (self.read(path) for path in paths if path.suffix == ".xml"))
+            for path in paths:
+                if path.name in _BUILD_FILES:
+                    self.packages.update(_PACKAGE.findall(_text(path)))
 
-    def _read(self, path: Path) -> None:
-        if path.suffix == ".xml":
-            try:
-                self.files.append(read_xml(path))
-            except BadInput as problem:
-                self.problems.append(str(problem))
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8", errors="replace") if path.is_file() and os.access(path, os.R_OK) else ""
+
+
+def _plain_name(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def _is_source(parent: Path, name: str) -> bool:

@@ -23,6 +23,7 @@ class Tag:
     parent: "Tag | None" = field(repr=False)
     children: list["Tag"] = field(default_factory=list, repr=False)
     text: str = ""
+    """Its own, without its children's."""
     close: int = 0
     """Where its end tag starts."""
 
@@ -40,6 +41,10 @@ class XmlFile:
     data: bytes = field(repr=False)
     encoding: str = "utf-8"
     tags: list[Tag] = field(default_factory=list, repr=False)
+
+    @property
+    def editable(self) -> bool:
+        return not self.encoding.startswith("utf-16")
 
 
 def id_name(reference: str) -> str:
@@ -59,7 +64,7 @@ def parse_xml(path: Path, data: bytes) -> XmlFile:
     declared: list[str] = []
 
     def declare_xml(_version: str, encoding: str | None, _standalone: int) -> None:
-        file.encoding = (encoding or file.encoding).lower()
+        file.encoding = (encoding or file.encoding).lower() if file.editable else file.encoding
 
     def declare_namespace(prefix: str | None, uri: str) -> None:
         if prefix and uri == ANDROID:

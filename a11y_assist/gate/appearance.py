@@ -57,11 +57,11 @@ def _ink(pixels: NDArray[np.int16], background: NDArray[np.float64]) -> tuple[In
 def _glyph_on_plate(ink: Ink, pixels: NDArray[np.int16]) -> Ink | None:
     """The glyph inside a disc, ring or tile, which would otherwise outweigh it."""
     height, width = ink.shape
-    if min(height, width) < 12:
+    if min(height, width) < 16:
         return None
     down, across = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
     radius = np.hypot(down, across)
-    rim = pixels[(radius > 0.7) & (radius < 0.78)]
+    rim = pixels[(radius > 0.66) & (radius < 0.78)]
     plate = np.median(rim, axis=0)
     if (ink[radius < 1] > 0.15).mean() < _PLATE_FILL or (np.abs(rim - plate).max(axis=1) > _FAINTEST_INK).mean() > 0.1:
         return None

@@ -113,19 +113,23 @@ def _visit_order(visit: _Visit) -> tuple[object, ...]:
 
 def _revise(screen: KnownScreen, visits: list[_Visit]) -> None:
     """A fault that is still there keeps its entry as written, so that the file changes only where the app has."""
-    standing: set[Fault] = set()
-    for visit in visits:
-        paired = pair(visit.faults, screen.faults)
-        while new := [fault for fault in visit.faults if fault not in paired]:
-            first_rows = {(fault.rule, fault.spot.element): fault.spot.row for fault in new}
-            added = (fault.filed() for fault in new if first_rows[fault.rule, fault.spot.element] == fault.spot.row)
-            if not (fresh := [fault for fault in dict.fromkeys(added) if fault not in screen.faults]):
-                break
-            screen.faults += fresh
-            paired = pair(visit.faults, screen.faults)
-        standing.update(paired.values())
+    # A new entry can change how the visits before it pair up, so go round until all are covered.
+    while sum(_cover(screen, visit) for visit in visits):
+        pass
+    standing = {fault for visit in visits for fault in pair(visit.faults, screen.faults).values()}
     screen.faults = [
         fault
         for fault in screen.faults
         if fault in standing or not any(fault.could_be_seen(visit.coverage) for visit in visits)
     ]
+
+
+def _cover(screen: KnownScreen, visit: _Visit) -> int:
+    """Files the visit's new faults from one row of each kind, which may well answer for the other rows."""
+    paired = pair(visit.faults, screen.faults)
+    new = [fault for fault in visit.faults if fault not in paired]
+    rows = {(fault.rule, fault.spot.element): fault.spot.row for fault in new}
+    filed = dict.fromkeys(fault.filed() for fault in new if rows[fault.rule, fault.spot.element] == fault.spot.row)
+    fresh = [fault for fault in filed if fault not in screen.faults]
+    screen.faults += fresh
+    return len(fresh)

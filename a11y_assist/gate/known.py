@@ -54,7 +54,7 @@ def _pair_peers(found: list[Fault], known: list[Fault]) -> Iterator[tuple[Fault,
         yield from ((fault, known[0]) for fault in found)
         return
     waiting, free = dict.fromkeys(found), dict.fromkeys(known)
-    for alike in (_unchanged, _same_look, _same_position, _same_slot, _shifted_by_scrolling):
+    for alike in (_identical, _unchanged, _same_look, _same_position, _same_slot, _shifted_by_scrolling):
         for new in list(waiting):
             if old := next((old for old in free if alike(new.spot, old.spot)), None):
                 del waiting[new], free[old]
@@ -62,6 +62,10 @@ def _pair_peers(found: list[Fault], known: list[Fault]) -> Iterator[tuple[Fault,
     # A Compose list shows itself as a list only while it has more rows than fit.
     if listed := next((old for old in known if old.spot.row), None):
         yield from ((new, listed) for new in waiting if not new.spot.scrolls)
+
+
+def _identical(new: Spot, old: Spot) -> bool:
+    return (new.slot, new.at, new.look) == (old.slot, old.at, old.look)
 
 
 def _unchanged(new: Spot, old: Spot) -> bool:

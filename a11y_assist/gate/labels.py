@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from zlib import crc32
 
 from a11y_assist.gate.appearance import look_of, looks_alike
 from a11y_assist.gate.landmarks import UNNAMED, Landmarks
-from a11y_assist.identity import Marks
+from a11y_assist.identity import Marks, Spot
 from a11y_assist.results import Origin, Suggestion
 from a11y_assist.screen import Element, Widget
 from a11y_assist.screen.widgets import RANGES, TOGGLES
@@ -37,7 +38,17 @@ def marks_of(node: Element, landmarks: Landmarks, suggestion: Suggestion | None 
     beside = text_beside(node) if shared and (by_neighbour or (suggestion and suggestion.copied)) else ""
     if has_id:
         return Marks(id=spot.element, look=look, beside=beside)
-    return Marks(place=spot.element if look or beside else f"{spot.element}:{spot.slot}", look=look, beside=beside)
+    return Marks(place=spot.element if look or beside else _exact_place(spot, landmarks), look=look, beside=beside)
+
+
+def same_control(first: Marks, second: Marks) -> bool:
+    alike = first.look == second.look or looks_alike(first.look, second.look)
+    return alike and replace(first, look="") == replace(second, look="")
+
+
+def _exact_place(spot: Spot, landmarks: Landmarks) -> str:
+    """With neither id nor picture, a control is known on one screen only."""
+    return f"{spot.element} {spot.slot} {crc32(ascii(landmarks.outline).encode()):08x}"
 
 
 def text_beside(node: Element) -> str:
@@ -71,7 +82,7 @@ def with_team_labels(understanding: Understanding, labels: Sequence[TeamLabel], 
 def _matching(labels: list[TeamLabel], node: Element, landmarks: Landmarks) -> list[TeamLabel]:
     """The most particular first and, of equals, the one written last."""
     spot = landmarks.spot(node)
-    labels = [label for label in labels if label.marks.place in ("", spot.element, f"{spot.element}:{spot.slot}")]
+    labels = [label for label in labels if label.marks.place in ("", spot.element, _exact_place(spot, landmarks))]
     if any(label.marks.beside for label in labels):
         beside = text_beside(node)
         labels = [label for label in labels if label.marks.beside in ("", beside)]

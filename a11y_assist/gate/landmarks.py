@@ -25,6 +25,7 @@ _WINDOW_DRESSING = {
 _SERIAL = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\d+", re.IGNORECASE)
 _PAGES = COLLECTIONS | {Widget.PAGER}
 _TITLE_LENGTH = 60
+_TITLE_BAND = 0.3
 
 
 class _Place(NamedTuple):
@@ -73,7 +74,9 @@ class Landmarks:
         for node, place in self._places.items():
             if UNNAMED not in place.name or _is_feature(node):
                 (content if place.scrolls else frame).add(place.name)
-        heading = self._heading
+        heading, window = self._heading, self.screen.windows.app[0].box if self._places else self.screen.display
+        if heading and heading.box.top > window.top + _TITLE_BAND * max(window.height, window.width):
+            heading = None  # such as the first tab of a bottom bar
         return Layout(frozenset(frame), frozenset(content), heading.text.strip()[:_TITLE_LENGTH] if heading else "")
 
     @cached_property
@@ -96,7 +99,9 @@ class Landmarks:
         parent = node.parent
         above = self._places[parent] if parent else _Place("", "", 0, None, False)
         row, scrolls = above.row, above.scrolls
-        if parent and _is_scroller(parent) and not _is_wrapper(node):
+        if parent and _is_pager(parent) and not scrolls:
+            pass  # each page is a screen of its own
+        elif parent and _is_scroller(parent) and not _is_wrapper(node):
             scrolls = True
             if parent.widget is not Widget.SCROLL or node.children:
                 row = node
@@ -114,12 +119,19 @@ def _stable_id(node: Element) -> str:
     name = node.id_name
     if not name or name in _WINDOW_DRESSING or "obfuscated" in name or "name removed" in name:
         return ""
-    return name if ":id/" in node.resource_id else _SERIAL.sub("#", name).replace(UNNAMED, "-")
+    return name if ":id/" in node.resource_id else _SERIAL.sub("#", name).replace(UNNAMED, "-").replace(" ", "_")
 
 
 def _is_scroller(node: Element) -> bool:
     """By class where the class tells, since `scrollable` is false whenever the content happens to fit."""
     return node.widget in _PAGES or node.widget in (Widget.SCROLL, Widget.WEB) or node.scrollable
+
+
+def _is_pager(node: Element) -> bool:
+    """A ViewPager2 keeps its pages in a RecyclerView."""
+    parent = node.parent
+    inner = node.widget is Widget.RECYCLER and parent and parent.widget is Widget.PAGER and not node.resource_id
+    return node.widget is Widget.PAGER or bool(inner)
 
 
 def _is_wrapper(node: Element) -> bool:

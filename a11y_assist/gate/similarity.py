@@ -4,18 +4,24 @@ from collections.abc import Set
 
 from a11y_assist.identity import Layout
 
-_SAME_FRAME = 0.8
-_SAME_FRAME_UNDER_ONE_TITLE = 0.6
-_SAME_CONTENT = 0.5
+_FRAME_UNDER_ONE_TITLE = 0.6
+_FRAME_THAT_GREW = 0.8
+_FRAME_WITH_REPLACEMENTS = 0.92
+_CONTENT = 0.6
 
 
 def same_screen(first: Layout, second: Layout) -> bool:
     """A title may change like any text, so an equal one counts in favour and another one proves nothing."""
     same_title = bool(first.title) and first.title == second.title
-    needed = _SAME_FRAME_UNDER_ONE_TITLE if same_title else _SAME_FRAME
+    if same_title:
+        needed = _FRAME_UNDER_ONE_TITLE
+    elif first.frame <= second.frame or second.frame <= first.frame:  # controls come and go with a screen's state
+        needed = _FRAME_THAT_GREW
+    else:
+        needed = _FRAME_WITH_REPLACEMENTS
     if _dice(first.frame, second.frame) < needed and not _one_control_apart(first.frame, second.frame):
         return False
-    return same_title or _overlap(first.content, second.content) >= _SAME_CONTENT
+    return same_title or _overlap(first.content, second.content) >= _CONTENT
 
 
 def closeness(first: Layout, second: Layout) -> tuple[float, bool, float]:

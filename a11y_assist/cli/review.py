@@ -1,0 +1,129 @@
+"""`a11y-assist review`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from a11y_assist.cli import options
+from a11y_assist.cli.messages import BAD_INPUT, notify
+from a11y_assist.cli.nameless import read_nameless
+from a11y_assist.phone.base import Route
+
+if TYPE_CHECKING:
+    from a11y_assist.gate.review_queue import Question
+
+NoIcons = Annotated[bool, typer.Option("--no-icons", help="Do not draw the controls, as for a screen reader.")]
+
+_INTERRUPTED = 130
+_CHOICES = {word[:length]: word for word in ("accept", "edit", "reject", "skip", "quit") for length in (1, None)}
+
+
+def review(
+    paths: options.Paths = None,
+    config: options.ConfigFile = None,
+    no_icons: NoIcons = False,
+    device: options.Device = None,
+    dpi: options.Dpi = None,
+    capture: options.CaptureRoute = Route.AUTO,
+    model: options.ModelFolder = None,
+    provider: options.Provider = "auto",
+    no_model: options.NoModel = False,
+    jobs: options.Jobs = None,
+) -> None:
+    """Accept, edit or reject each suggested label. Answers are saved in a11y-assist.toml as you go."""
+    from a11y_assist.gate import CONFIG_FILE, Config, load_config
+    from a11y_assist.gate.review_queue import questions
+    from a11y_assist.outputs.wording import counted
+    from a11y_assist.pipeline import Settings
+
+    file = config or CONFIG_FILE
+    choices = load_config(file) if file.exists() else Config()
+    results = read_nameless(paths, Settings(not no_model, model, provider, config=choices), device, capture, dpi, jobs)
+    queue = questions(results, choices)
+    status = BAD_INPUT if any(result.error for result in results) else 0
+    done: Counter[str] = Counter()
+    try:
+        for number, question in enumerate(queue, 1):
+            _present(question, f"{number} of {len(queue)}", icons=not no_icons)
+            done[_decide(question, file)] += 1
+    except EOFError:
+        print()
+    except KeyboardInterrupt:
+        print()
+        status = _INTERRUPTED
+    if not queue:
+        print("Nothing to review: no nameless control is waiting for a decision.")
+    else:
+        left = len(queue) - done["saved"] - done["rejected"]
+        print(f"{counted(done['saved'], 'label')} saved, {done['rejected']} rejected, {left} left to review.")
+    if done["saved"]:
+        print("To add the labels to the app, run: a11y-assist fix SOURCE_DIR [PATH]... --write")
+    raise typer.Exit(status)
+
+
+def _present(question: "Question", number: str, *, icons: bool) -> None:
+    from a11y_assist.gate.icon_art import show_icon
+    from a11y_assist.outputs.terminal import Line, line, show
+    from a11y_assist.outputs.wording import counted, element_name, provenance
+    from a11y_assist.results import Remedy
+
+    finding, suggestion = question.finding, question.finding.suggestion
+    beside = f', beside "{question.marks.beside}"' if question.marks.beside else ""
+    more = f" and in {counted(question.places - 1, 'other place')}" if question.places > 1 else ""
+    show([line((f"{number}: {element_name(finding)}{beside}", "bold")), line((f"On {question.screen}{more}.", ""))])
+    if icons and finding.thumbnail:
+        show_icon(finding.thumbnail)
+    lines: list[Line] = [] if finding.remedy is Remedy.LABEL else [line((finding.message, "yellow"))]
+    if suggestion:
+        lines.append(line(("Suggested: ", ""), (f'"{suggestion.text}"', "bold"), (f" ({provenance(suggestion)})", "")))
+    show(lines if suggestion else [*lines, line(("No suggestion.", ""))])
+
+
+def _decide(question: "Question", file: Path) -> str:
+    """Asks until the answer makes sense, and saves it. Raises EOFError to quit."""
+    from a11y_assist.gate.config_file import save_label
+    from a11y_assist.gate.labels import TeamLabel
+    from a11y_assist.screen.words import spoken
+
+    suggestion = question.finding.suggestion
+    offer = "Accept, edit, reject, skip or quit? (a/e/r/s/q) " if suggestion else "Edit, skip or quit? (e/s/q) "
+    while True:
+        word, _, rest = _ask(offer).partition(" ")
+        choice = _CHOICES.get(word.lower() or "skip") if not rest or word.lower() in ("e", "edit") else None
+        if choice == "quit":
+            raise EOFError
+        if choice == "skip":
+            print()
+            return "skipped"
+        if choice == "reject" and suggestion:
+            for text in sorted(question.suggestions):
+                save_label(file, TeamLabel(question.marks, rejected=text))
+            notify(f"Rejected, in {file}.")
+            print()
+            return "rejected"
+        text = suggestion.text if choice == "accept" and suggestion else ""
+        if choice == "edit":
+            text = spoken(rest or _ask("Label: "))
+        if text:
+            save_label(file, TeamLabel(question.marks, text))
+            notify(f'Saved "{text}" in {file}.')
+            print()
+            return "saved"
+        notify("Nothing was saved. Type one of the letters, or e and a label, such as: e Add to cart")
+
+
+def _ask(prompt: str) -> str:
+    from a11y_assist.errors import BadInput
+    from a11y_assist.outputs.safe_text import printable
+
+    try:
+        answer = input(prompt).lstrip("\ufeff").strip()
+        answer.encode()
+    except UnicodeError:
+        raise BadInput(f"That answer is not {sys.stdin.encoding} text. The answers before it were saved.") from None
+    if not sys.stdin.isatty():
+        print(printable(answer))  # as a terminal would have echoed it
+    return answer
