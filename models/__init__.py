@@ -1,0 +1,1 @@
+"""How the model is made: data, the network in torch, training, export and evaluation."""
