@@ -1,0 +1,28 @@
+"""What can be wrong, or just awkward, about a device."""
+
+from enum import StrEnum
+
+
+class Fault(StrEnum):
+    """Each lasts until it is cleared."""
+
+    HANG = "hang"  # calls are accepted and never answered
+    UNPLUGGED = "unplugged"
+    UNAUTHORISED = "unauthorised"  # "Allow USB debugging?" is unanswered
+    EMPTY_TREE = "empty-tree"
+    NULL_TREE = "null-tree"  # the server's answer to an I/O error
+    NO_TERMINAL = "no-terminal"  # `uiautomator dump /dev/tty` reports success and prints no tree
+    AUTOMATION_LOST = "automation-lost"  # "UiAutomation not connected"; restarting the server clears it
+    LOST_TAP_REPLY = "lost-tap-reply"  # a tap lands, then the link drops
+    SECURE_WINDOW = "secure-window"  # a valid screenshot, black below the status bar
+    FAILED_SCREENSHOT = "failed-screenshot"
+    WIDE_COLOUR = "wide-colour"  # raw screenshots come in a half-float pixel format
+    TWO_DISPLAYS = "two-displays"  # screencap prints a warning and, unless told otherwise, takes the dark display
+    OTHER_CLIENT = "other-client"  # Appium, Maestro or a test holds UiAutomation
+    OTHER_SERVER = "other-server"  # someone else's uiautomator2 server is running
+    TALKBACK = "talkback"
+    REAL_PHONE = "real-phone"  # not an emulator
+    NETWORK_UP = "network-up"
+    ANIMATING = "animating"  # the app's nodes are somewhere else in every dump
+    TICKING = "ticking"  # the app shows a timer that differs in every dump
+    SHUFFLED_WINDOWS = "shuffled-windows"  # the server lists windows in another order each time

@@ -1,0 +1,107 @@
+"""The state of the stand-in: what it shows, what runs on it, and what has been asked of it."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import count
+from queue import SimpleQueue
+
+from device import dumps, pictures
+from device.faults import Fault
+from device.slides import Slide
+
+DONT_SUPPRESS = 1  # UiAutomation.FLAG_DONT_SUPPRESS_ACCESSIBILITY_SERVICES
+DEFAULT_SIZE = (1080, 2400)
+
+
+class Handset:
+    """`calls` counts "dump", "screenshot", "tap", "server_start", "push" and "talkback_silenced"."""
+
+    def __init__(self, slides: Sequence[Slide], dpi: int) -> None:
+        self.slides = slides
+        self.dpi = dpi
+        self.index = 0
+        self.slide = slides[0]
+        self.advance_on_tap = True
+        self.keyboard = dumps.KEYBOARD
+        self.clipboard = "copied on the phone"  # the server prints it, as the real one does
+        self.faults: set[Fault] = set()
+        self.calls: Counter[str] = Counter()
+        self.taps: list[tuple[int, int]] = []
+        self.files: dict[str, bytes] = {}
+        self.server: threading.Event | None = None  # while the automation server runs: set this to end it
+        self.automation_flags = 0
+        self.touch_readers: list[SimpleQueue[tuple[int, int]]] = []
+        self.before_screenshot: Callable[[], None] = lambda: None
+        self._frames = count(1)
+
+    def show(self, slide: int | Slide) -> None:
+        """Show any slide, or one of the walk by its number."""
+        if isinstance(slide, int):
+            self.index = slide % len(self.slides)
+            slide = self.slides[self.index]
+        self.slide = slide
+
+    def advance(self) -> None:
+        self.show(self.index + 1)
+
+    def touch(self, x: int, y: int) -> None:
+        """Put a finger on the screen, for `getevent` to report."""
+        for reader in list(self.touch_readers):
+            reader.put((x, y))
+
+    def tap(self, x: int, y: int) -> None:
+        self.calls["tap"] += 1
+        self.taps.append((x, y))
+        if self.advance_on_tap:
+            self.advance()
+
+    def crash_server(self) -> None:
+        if server := self.server:
+            self.server = None
+            server.set()
+
+    @property
+    def serving(self) -> bool:
+        return self.server is not None or Fault.OTHER_SERVER in self.faults
+
+    @property
+    def automation_held(self) -> bool:
+        return self.serving or Fault.OTHER_CLIENT in self.faults
+
+    @property
+    def rotation(self) -> int:
+        return dumps.rotation(self.slide.xml)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """As rotated."""
+        return self.slide.size or (DEFAULT_SIZE[::-1] if self.rotation % 2 else DEFAULT_SIZE)
+
+    @property
+    def natural_size(self) -> tuple[int, int]:
+        return self.size[::-1] if self.rotation % 2 else self.size
+
+    def tree(self, automation_flags: int) -> bytes | None:
+        """The tree as it is at this moment, for a client that connected with these flags."""
+        self.calls["dump"] += 1
+        if Fault.TALKBACK in self.faults and not automation_flags & DONT_SUPPRESS:
+            self.calls["talkback_silenced"] += 1
+        if Fault.EMPTY_TREE in self.faults:
+            return None
+        xml, frame = self.slide.xml, next(self._frames)
+        if Fault.ANIMATING in self.faults:
+            xml = dumps.slid(xml, 1 + frame % 40)
+        if Fault.TICKING in self.faults:
+            xml = dumps.with_timer(xml, frame)
+        return xml
+
+    def screenshot(self, encoding: pictures.Encoding, *, dark: bool = False) -> bytes | None:
+        self.before_screenshot()
+        self.calls["screenshot"] += 1
+        picture = self.slide.picture
+        if picture is None or Fault.FAILED_SCREENSHOT in self.faults:
+            return None
+        return pictures.encode(picture, encoding, secure=dark or Fault.SECURE_WINDOW in self.faults)

@@ -1,0 +1,72 @@
+"""What the stand-in's system tools say about it: getprop, settings, dumpsys, ip and ps."""
+
+from device import dumps
+from device.faults import Fault
+from device.handset import Handset
+
+TALKBACK = "com.google.android.marvin.talkback/com.google.android.marvin.talkback.TalkBackService"
+DARK_DISPLAY, MAIN_DISPLAY = "4619827259835644673", "4619827259835644672"
+
+
+def properties(handset: Handset) -> dict[str, str]:
+    emulator = {} if Fault.REAL_PHONE in handset.faults else {"ro.kernel.qemu": "1", "ro.boot.qemu": "1"}
+    return emulator | {
+        "ro.build.version.sdk": "34",
+        "ro.build.version.release": "14",
+        "ro.product.brand": "generic",
+        "ro.product.model": "StandIn",
+        "ro.product.cpu.abi": "x86_64",
+        "ro.serialno": "STANDIN",
+        "sys.boot_completed": "1",
+    }
+
+
+def secure_settings(handset: Handset) -> dict[str, str]:
+    talkback = Fault.TALKBACK in handset.faults
+    return ({"enabled_accessibility_services": TALKBACK} if talkback else {}) | {
+        "accessibility_enabled": str(int(talkback)),
+        "touch_exploration_enabled": str(int(talkback)),
+        "default_input_method": f"{handset.keyboard}/.InputService",
+    }
+
+
+def addresses(handset: Handset) -> str:
+    """`ip -o addr show up`. Android keeps a dummy interface up even in flight mode."""
+    lines = [
+        r"1: lo    inet 127.0.0.1/8 scope host lo\       valid_lft forever preferred_lft forever",
+        r"1: lo    inet6 ::1/128 scope host \       valid_lft forever preferred_lft forever",
+        r"2: dummy0    inet6 fe80::a8:1ff:fe00:1/64 scope link \       valid_lft forever preferred_lft forever",
+    ]
+    if Fault.NETWORK_UP in handset.faults or Fault.REAL_PHONE not in handset.faults:
+        lines.append(r"16: wlan0    inet 192.0.2.16/24 brd 192.0.2.255 scope global wlan0\       valid_lft forever")
+    return "\n".join(lines)
+
+
+def processes(handset: Handset) -> str:
+    """`ps -A -o ARGS`."""
+    lines = ["ARGS", "init second_stage", "system_server", dumps.SYSTEM_UI]
+    if handset.serving:
+        lines.append("app_process / com.wetest.uia2.Main -p 9008")
+    if Fault.OTHER_CLIENT in handset.faults:
+        lines.append("io.appium.uiautomator2.server")
+    return "\n".join(lines)
+
+
+def dumpsys(handset: Handset, service: str) -> str:
+    match service:
+        case "accessibility":
+            holder = "\nUi Automation[eventTypes=TYPES_ALL_MASK, notificationTimeout=0]" * handset.automation_held
+            return "ACCESSIBILITY MANAGER (dumpsys accessibility)" + holder
+        case "display":
+            frame = "Rect(0, 0 - {}, {})".format(*handset.size)
+            viewport = f"type=INTERNAL, valid=true, displayId=0, orientation={handset.rotation}, logicalFrame={frame}"
+            return f"DISPLAY MANAGER (dumpsys display)\n  mViewports=[DisplayViewport{{{viewport}}}]"
+        case "window":
+            package = dumps.foreground_package(handset.slide.xml)
+            return f"  mCurrentFocus=Window{{41b37570 u0 {package}/{package}.MainActivity}}"
+        case "SurfaceFlinger":
+            displays = [DARK_DISPLAY] * (Fault.TWO_DISPLAYS in handset.faults) + [MAIN_DISPLAY]
+            return "\n".join(f"Display {name} (HWC display {port}): port={port}" for port, name in enumerate(displays))
+        case "power":
+            return "mWakefulness=Awake\nmHoldingDisplaySuspendBlocker=true"
+    return f"Can't find service: {service}"

@@ -1,0 +1,40 @@
+"""The captures that the stand-in shows."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from PIL import Image
+
+from a11y_assist.errors import BadInput
+from a11y_assist.limits import MAX_DUMP_BYTES, MAX_SCREENSHOT_BYTES
+from a11y_assist.screen.dump import parse_dump
+from a11y_assist.sources import DEMO_FOLDER, find_captures
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    """One screen: a dump in any dialect, and a picture file's bytes unless screenshots of it should fail."""
+
+    xml: bytes
+    picture: bytes | None = None
+
+    @cached_property
+    def size(self) -> tuple[int, int] | None:
+        return Image.open(io.BytesIO(self.picture)).size if self.picture else None
+
+
+def load_slides(path: Path = DEMO_FOLDER) -> list[Slide]:
+    """The captures in a folder or zip. Raises BadInput if there are none, or one is no dump."""
+    slides = []
+    for capture in find_captures(path):
+        xml = capture.dump.read(MAX_DUMP_BYTES)
+        try:
+            parse_dump(xml)
+        except BadInput as problem:
+            raise BadInput(f"{capture.source}: {problem}") from None
+        slides.append(Slide(xml, capture.screenshot.read(MAX_SCREENSHOT_BYTES) if capture.screenshot else None))
+    return slides
