@@ -19,6 +19,7 @@ _SAMPLE = 6000
 """Pixels looked at in each box, so that the cost does not grow with the resolution."""
 _NOISE = 4
 _INK = 16
+_FAINT_INK = 9
 _FEWEST_INK_PIXELS = 6
 _BACKGROUND_SHARE = 0.35
 _LINE_SHARE = 0.72
@@ -73,15 +74,15 @@ def measure(image: Image.Image, box: Box, *, is_text: bool, enough: float) -> In
     step = max(1.0, math.sqrt(box.area / _SAMPLE))
     size = max(1, int(box.width / step)), max(1, int(box.height / step))
     sample = image.resize(size, Image.Resampling.NEAREST, box)
-    verdict = _measure_plane(sample, sample.convert("L"), is_text, enough, step)
-    if verdict is Unclear.BLANK:  # red on green can be all one grey
+    verdict = _measure_plane(sample, sample.convert("L"), _INK, is_text, enough, step)
+    if verdict is Unclear.BLANK:  # look closer: text can be barely there, and red on green can be all one grey
         widest = max(sample.split(), key=lambda band: float(np.ptp(np.asarray(band))))
-        verdict = _measure_plane(sample, widest, is_text, enough, step)
+        verdict = _measure_plane(sample, widest, _FAINT_INK if is_text else _INK, is_text, enough, step)
     return verdict
 
 
 def _measure_plane(
-    sample: Image.Image, plane: Image.Image, is_text: bool, enough: float, step: float
+    sample: Image.Image, plane: Image.Image, faintest: int, is_text: bool, enough: float, step: float
 ) -> Ink | Unclear | None:
     levels = np.frombuffer(plane.tobytes(), np.uint8)
     counts = np.bincount(levels, minlength=256)
@@ -89,7 +90,7 @@ def _measure_plane(
     if counts[max(0, level - _NOISE) : level + _NOISE + 1].sum() < _BACKGROUND_SHARE * levels.size:
         return Unclear.BUSY
     distance = np.abs(levels.astype(np.int16) - level).reshape(plane.height, plane.width)
-    ink = _without_borders(distance > _INK, is_text)
+    ink = _without_borders(distance > faintest, is_text)
     places = np.flatnonzero(ink)
     if places.size < _FEWEST_INK_PIXELS:
         return Unclear.BLANK if _is_even(distance <= _NOISE) else Unclear.BUSY

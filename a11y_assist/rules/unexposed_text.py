@@ -54,7 +54,7 @@ def _says(said: str, seen: str) -> bool:
     if seen in said:
         return True
     blocks = SequenceMatcher(None, said, seen, autojunk=False).get_matching_blocks()
-    return sum(block.size for block in blocks if block.size > 1) >= _ALIKE * len(seen)
+    return sum(block.size for block in blocks if block.size > 1) >= min(_ALIKE * len(seen), len(seen) - 2)
 
 
 def _plain(text: str) -> str:

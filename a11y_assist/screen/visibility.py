@@ -121,7 +121,7 @@ class Visibility:
             content = self._survey_children(node, window, across, down)
             if node.parent and len(node.parent.children) > 1 and (name := _panel(node, window, content)):
                 self._panels.add(Cover(box, order, name))
-        elif node.text or node.description or node.widget in IMAGES or node.widget is Widget.FIELD:
+        elif _is_content(node, window):
             content = box.area
             self._content.add(Cover(box, order, ""))
         self._last_drawn[node] = self._drawn
@@ -192,6 +192,15 @@ class Visibility:
         across, down = under.width // 4, under.height // 4
         middle = Box(under.left + across, under.top + down, under.right - across, under.bottom - down)
         return not middle.empty and colour_range(self._image, middle) > _DRAWN_RANGE
+
+
+def _is_content(leaf: Element, window: Box) -> bool:
+    """Not a backdrop or a scrim, which a dump without drawing order may list after what is drawn on it."""
+    if leaf.widget in IMAGES:
+        return leaf.tappable or bool(leaf.description) or leaf.box.width < window.width
+    if leaf.text or leaf.widget is Widget.FIELD:
+        return True
+    return bool(leaf.description) and leaf.box.area < _SCRIM_AREA * window.area
 
 
 def _panel(node: Element, window: Box, content: int) -> str | None:
