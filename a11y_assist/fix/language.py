@@ -1,5 +1,6 @@
 """Whether a label may go among a module's default strings. Neither states its language as a rule."""
 
+import re
 import unicodedata
 from collections import Counter
 from functools import cache
@@ -10,8 +11,11 @@ from a11y_assist.results import Origin, Suggestion
 from a11y_assist.rules.english import WORD, seems_english
 
 # A team's label is too short for statistics, but one that was accepted from the model is made of words like these.
-_ENGLISH_LABEL_WORDS = frozenset(
-    ["account", "add", "apply", "attach", "back", "bookmark", "bookmarks", "call", "cancel", "cart", "clear", "close", "collapse", "copy", "create", "decrease", "delete", "dismiss", "done", "down", "download", "edit", "expand", "favorite", "favorites", "favourite", "forward", "help", "hide", "history", "home", "increase", "like", "location", "menu", "message", "more", "navigate", "new", "next", "notifications", "open", "options", "picture", "play", "previous", "print", "profile", "redo", "refresh", "remove", "reply", "save", "search", "select", "send", "settings", "share", "show", "skip", "sort", "the", "to", "undo", "up", "upload", "voice"]
+_ENGLISH_LABEL_WORD = re.compile(
+    "add|apply|attach|back|bookmarks?|call|cancel|cart|clear|close|collapse|copy|create|decrease|delete|dismiss|done"
+    "|down|download|edit|expand|favou?rites?|forward|help|hide|history|home|increase|more|navigate|new|next|open"
+    "|options|picture|play|previous|print|profile|redo|refresh|remove|reply|save|search|select|send|settings|share"
+    "|show|skip|sort|the|undo|up|upload|voice"
 )
 _ONE_SCRIPT = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "KATAKANA-HIRAGANA": "CJK", "FULLWIDTH": "LATIN"}
 _SCRIPT_SHARE = 0.2
@@ -26,7 +30,7 @@ def fits_language(label: Suggestion, home: Path, resources: Resources) -> bool:
         return True
     if label.origin is Origin.MODEL and not label.copied:
         return False
-    return not _ENGLISH_LABEL_WORDS.intersection(WORD.findall(label.text.casefold()))
+    return not any(map(_ENGLISH_LABEL_WORD.fullmatch, WORD.findall(label.text.casefold())))
 
 
 @cache

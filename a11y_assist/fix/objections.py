@@ -12,13 +12,14 @@ from a11y_assist.results import CONFIDENT, Remedy, Suggestion
 from a11y_assist.screen.widgets import TOGGLES, Widget, widget_of
 from a11y_assist.screen.words import id_words
 
-STATES = "its icon has states, so the label has to change with them"
+STATES = "its icon has states, so its label has to change with them"
 ROW_DATA = "its label comes from data on the screen, such as its row's text"
 MEANINGS = "its id has several meanings"
 
-_STATE_LABEL = re.compile(
-    r"(un)?(mute|like|follow|favou?rite|star|pin|bookmark|lock)$|(play|pause|resume|expand|collapse|unmute|mute)\b"
-    r"|(show|hide) (password|more|less)|(add to|remove from) (favou?rites|wishlist|bookmarks)|turn (on|off)",
+_ONE_STATE = re.compile(r"play|pause|resume|(un)?mute|expand|collapse|(show|hide) (password|more|less)", re.IGNORECASE)
+_LIKELY_STATE = re.compile(
+    rf"({_ONE_STATE.pattern}|(un)?(like|follow|favou?rite|star|pin|bookmark|lock)$"
+    r"|(add to|remove from) (favou?rites|wishlist|bookmarks)|turn (on|off))\b",
     re.IGNORECASE,
 )
 _BOTH_STATES = re.compile(r"\b(or|toggle)\b|/", re.IGNORECASE)
@@ -39,7 +40,7 @@ def objections(
         yield "it has no suggestion; give it a label with `a11y-assist review`"
         return
     if _has_states(sighted, label, open_ones, resources):
-        yield STATES
+        yield f'{STATES}, or name both, as "Play or pause" does'
     if not sighted.reviewed:
         yield from _against_guess(sighted, label, resources.index)
     for home in {resources.home_of(declaration.res_folder) for declaration in open_ones}:
@@ -55,10 +56,10 @@ def _from_screens(sighted: Sighted, resources: Resources) -> Iterator[str]:
         yield ROW_DATA
     texts = {suggestion.text for suggestion in sighted.suggestions if suggestion.hedged} | sighted.names
     if len({text.casefold() for text in texts}) > 1:
-        stateful = all(_STATE_LABEL.match(text) for text in texts)
+        stateful = all(_LIKELY_STATE.match(text) for text in texts)
         yield f"{STATES if stateful else MEANINGS} ({', '.join(sorted(texts)[:4])})"
     if len(sighted.forms) > 1 and not _all_reviewed(sighted):
-        yield f"{MEANINGS}, or states: it shows {len(sighted.forms)} different pictures"
+        yield f"{MEANINGS}, or states: it shows different pictures"
 
 
 def _all_reviewed(sighted: Sighted) -> bool:
@@ -92,7 +93,8 @@ def _from_source(
 def _has_states(sighted: Sighted, label: Suggestion, open_ones: Sequence[Declaration], resources: Resources) -> bool:
     if sighted.widget in TOGGLES or _BOTH_STATES.search(label.text):  # a toggle speaks its own state
         return False
-    if _STATE_LABEL.match(label.text):
+    doubted = not sighted.reviewed or resources.index.is_changed_by_code(sighted.first.resource_id)
+    if _ONE_STATE.fullmatch(label.text) or (doubted and _LIKELY_STATE.match(label.text)):
         return True
     if not sighted.reviewed and (
         label.icon in _STATE_ICONS or _STATE_ID_WORDS & {*id_words(sighted.first.resource_id)}

@@ -10,6 +10,8 @@ from a11y_assist.identity import Marks
 from a11y_assist.results import Finding, Origin, ScreenResult, Suggestion
 from a11y_assist.screen.widgets import Widget, widget_of
 
+_ENOUGH_FORMS = 10
+
 
 @dataclass
 class Sighted:
@@ -61,6 +63,6 @@ def sighted_controls(results: Sequence[ScreenResult]) -> list[Sighted]:
             if not sighted:
                 peers.append(sighted := Sighted(result.package, result.source, names=names[finding.resource_id]))
             sighted.findings.append(finding)
-            if not any(same_control(form, marks) for form in sighted.forms):
+            if len(sighted.forms) < _ENOUGH_FORMS and not any(same_control(form, marks) for form in sighted.forms):
                 sighted.forms.append(marks)
     return [sighted for peers in by_element.values() for sighted in peers]

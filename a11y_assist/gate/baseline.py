@@ -89,8 +89,7 @@ class Baseline:
             candidates = _with_frame(alike, visit.layout) or [screen for screen in alike if screen not in homes]
             if candidates:
                 home = max(candidates, key=lambda screen: closeness(screen.layout, visit.layout))
-                home.layout = replace(home.layout, frame=visit.layout.frame)
-                home.layout = replace(home.layout, content=home.layout.content | visit.layout.content)
+                home.layout = Layout(visit.layout.frame, home.layout.content | visit.layout.content, home.layout.title)
             else:
                 home = KnownScreen(visit.package, visit.layout)
                 self._screens[visit.package].append(home)
@@ -129,7 +128,7 @@ def _cover(screen: KnownScreen, visit: _Visit) -> int:
     paired = pair(visit.faults, screen.faults)
     new = [fault for fault in visit.faults if fault not in paired]
     rows = {(fault.rule, fault.spot.element): fault.spot.row for fault in new}
-    filed = dict.fromkeys(fault.filed() for fault in new if rows[fault.rule, fault.spot.element] == fault.spot.row)
-    fresh = [fault for fault in filed if fault not in screen.faults]
+    filed = {fault.filed() for fault in new if rows[fault.rule, fault.spot.element] == fault.spot.row}
+    fresh = filed - set(screen.faults)
     screen.faults += fresh
     return len(fresh)

@@ -48,6 +48,8 @@ def load_config(path: Path | None = None) -> Config:
 def save_label(path: Path, label: TeamLabel) -> None:
     import tomlkit  # slow to import, and only `review` writes
 
+    if path.exists():
+        load_config(path)  # it may have been edited meanwhile
     text = read_text(path) if path.exists() else f"format = {CONFIG_FORMAT}\n"
     document = tomlkit.parse(text.replace("\r\n", "\n"))
     values = {"text": label.text, "rejected": label.rejected} | asdict(label.marks)

@@ -19,7 +19,7 @@ def show_icon(png: bytes) -> None:
         return
     if console.options.ascii_only:
         return
-    icon = Image.open(io.BytesIO(png))
+    icon = Image.open(io.BytesIO(png)).convert("RGB")
     width, height = icon.size
     icon = ImageOps.contain(icon.resize((max(width, height // 12), max(height, width // 24))), _LARGEST)
     pixels, step = icon.tobytes(), 3 * icon.width

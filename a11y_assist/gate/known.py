@@ -1,13 +1,15 @@
 """A baseline's screens and faults, and how a capture's findings are paired with them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 from a11y_assist.gate.appearance import looks_alike
 from a11y_assist.identity import Coverage, Layout, Spot
 
 _SAME_POSITION = 2
+_MOST_COMPARISONS = 40_000  # past 200 id-less peers, only their numbers are compared
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +39,19 @@ class KnownScreen:
 def pair(found: Iterable[Fault], known: Iterable[Fault]) -> dict[Fault, Fault]:
     """The known fault for each found one that has one. A known fault answers for one element in each row."""
     by_name: dict[tuple[str, str], list[Fault]] = defaultdict(list)
-    for fault in known:
+    for fault in sorted(known, key=_order):  # the same pairs before and after saving
         by_name[fault.rule, fault.spot.element].append(fault)
     by_row: dict[tuple[str, str, int], list[Fault]] = defaultdict(list)
-    for fault in dict.fromkeys(found):
+    for fault in sorted(set(found), key=_order):
         by_row[fault.rule, fault.spot.element, fault.spot.row].append(fault)
     return {
         new: old for (rule, name, _), faults in by_row.items() for new, old in _pair_peers(faults, by_name[rule, name])
     }
+
+
+def _order(fault: Fault) -> tuple[object, ...]:
+    spot = fault.spot
+    return fault.rule, spot.element, spot.row, spot.slot, spot.at or (), spot.look, spot.scrolls
 
 
 def _pair_peers(found: list[Fault], known: list[Fault]) -> Iterator[tuple[Fault, Fault]]:
@@ -54,18 +61,21 @@ def _pair_peers(found: list[Fault], known: list[Fault]) -> Iterator[tuple[Fault,
         yield from ((fault, known[0]) for fault in found)
         return
     waiting, free = dict.fromkeys(found), dict.fromkeys(known)
-    for alike in (_identical, _unchanged, _same_look, _same_position, _same_slot, _shifted_by_scrolling):
+    for key, alike in _PASSES:
+        if key is _anywhere and len(waiting) * len(free) > _MOST_COMPARISONS:
+            continue
+        candidates = defaultdict(list)
+        for fault in free:
+            candidates[key(fault.spot)].append(fault)
         for new in list(waiting):
-            if old := next((old for old in free if alike(new.spot, old.spot)), None):
+            peers = candidates[key(new.spot)]
+            if (at := next((at for at, old in enumerate(peers) if alike(new.spot, old.spot)), None)) is not None:
+                old = peers.pop(at)
                 del waiting[new], free[old]
                 yield new, old
     # A Compose list shows itself as a list only while it has more rows than fit.
     if listed := next((old for old in known if old.spot.row), None):
         yield from ((new, listed) for new in waiting if not new.spot.scrolls)
-
-
-def _identical(new: Spot, old: Spot) -> bool:
-    return (new.slot, new.at, new.look) == (old.slot, old.at, old.look)
 
 
 def _unchanged(new: Spot, old: Spot) -> bool:
@@ -82,10 +92,25 @@ def _same_position(new: Spot, old: Spot) -> bool:
     return abs(new.at[0] - old.at[0]) <= _SAME_POSITION and abs(new.at[1] - old.at[1]) <= _SAME_POSITION
 
 
-def _same_slot(new: Spot, old: Spot) -> bool:
-    return new.slot == old.slot
-
-
 def _shifted_by_scrolling(new: Spot, old: Spot) -> bool:
     """A dump leaves out what has scrolled away, which renumbers the rest."""
     return (new.scrolls or old.scrolls) and not (new.look and old.look)
+
+
+def _anywhere(_spot: Spot) -> None:
+    return None
+
+
+def _always(_new: Spot, _old: Spot) -> bool:
+    return True
+
+
+# From the surest evidence to the weakest: what has to be equal, and what has to be alike.
+_PASSES: tuple[tuple[Callable[[Spot], Hashable], Callable[[Spot, Spot], bool]], ...] = (
+    (attrgetter("slot", "at", "look"), _always),
+    (_anywhere, _unchanged),
+    (_anywhere, _same_look),
+    (_anywhere, _same_position),
+    (attrgetter("slot"), _always),
+    (_anywhere, _shifted_by_scrolling),
+)

@@ -73,7 +73,7 @@ def with_team_labels(understanding: Understanding, labels: Sequence[TeamLabel], 
             continue
         matches, guess = _matching(candidates, node, landmarks), suggestions.get(node)
         if text := next((label.text for label in matches if label.text), ""):
-            suggestions[node] = Suggestion(text, 1.0, guess.icon if guess else "", Origin.TEAM)
+            suggestions[node] = Suggestion(text, 1.0, guess.icon if guess else "other", Origin.TEAM)
         elif guess and any(label.rejected.casefold() == guess.text.casefold() for label in matches):
             del suggestions[node]
     return replace(understanding, suggestions=suggestions)
@@ -92,4 +92,4 @@ def _matching(labels: list[TeamLabel], node: Element, landmarks: Landmarks) -> l
         if crop or UNNAMED in spot.element or len({label.text for label in labels if label.text}) > 1:
             look = look_of(crop)
             labels = [label for label in labels if not label.marks.look or looks_alike(label.marks.look, look)]
-    return sorted(labels[::-1], key=lambda label: (not label.marks.beside, not label.marks.look))
+    return sorted(labels, key=lambda label: (bool(label.marks.beside), bool(label.marks.look)))[::-1]

@@ -1,0 +1,5 @@
+plugins { id("com.android.application") }
+
+android { namespace = "com.example.shop" }
+
+dependencies { implementation(project(":player")) }

@@ -1,0 +1,3 @@
+plugins { id("com.android.library") }
+
+android { namespace = "com.example.player" }
