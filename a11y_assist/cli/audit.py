@@ -2,17 +2,16 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from a11y_assist.cli import options
 from a11y_assist.cli.messages import BAD_INPUT, FINDINGS, notify, with_warnings
 from a11y_assist.errors import BadInput
-from a11y_assist.outputs.formats import Format, format_of, refuse_to_replace, render, write_report
+from a11y_assist.outputs.formats import FailOn, Format, format_of, refuse_to_replace, render, write_report
 from a11y_assist.phone.base import Route
 
 if TYPE_CHECKING:
@@ -25,8 +24,8 @@ Outputs = Annotated[
     list[Path] | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write .html, .json, .sarif, .xml, .md or .txt. Repeatable."),
 ]
-FailOn = Annotated[
-    Literal["error", "warning", "info", "never"],
+FailingLevel = Annotated[
+    FailOn,
     typer.Option("--fail-on", help="Exit with 1 on findings of this level or worse."),
 ]
 BaselineFile = Annotated[
@@ -45,7 +44,7 @@ def audit(
     paths: options.Paths = None,
     output_format: OutputFormat = None,
     outputs: Outputs = None,
-    fail_on: FailOn = "error",
+    fail_on: FailingLevel = "error",
     baseline_file: BaselineFile = None,
     update_baseline: UpdateBaseline = False,
     config: options.ConfigFile = None,
@@ -66,6 +65,7 @@ def audit(
     """
     from a11y_assist.batch import read_results
     from a11y_assist.gate import CONFIG_FILE, Baseline, load_config
+    from a11y_assist.gate.accept import accept
     from a11y_assist.outputs.tally import NO_APP_SCREEN, Tally
     from a11y_assist.outputs.wording import counted
     from a11y_assist.pipeline import Settings
@@ -94,7 +94,7 @@ def audit(
     if not (printed == "text" and sys.stdout.isatty()):
         results = with_warnings(results)
     if baseline:
-        results = map(partial(_accept, baseline) if update_baseline else baseline.apply, results)
+        results = map(partial(accept, baseline) if update_baseline else baseline.apply, results)
     tally = Tally()
     _deliver(map(tally.add, results), printed, reports, report_options)
 
@@ -121,10 +121,9 @@ def _reports(outputs: Sequence[Path], chosen: Format | None, inputs: Sequence[Pa
 
 
 def _report_options(fail_on: str, source: Path | None) -> "ReportOptions":
-    from a11y_assist.outputs.options import ReportOptions
-    from a11y_assist.results import Severity
+    from a11y_assist.outputs.options import ReportOptions, failing_level
 
-    level = None if fail_on == "never" else Severity(fail_on)
+    level = failing_level(fail_on)
     if not source:
         return ReportOptions(level)
     from a11y_assist.fix import SourceIndex
@@ -150,15 +149,6 @@ def _deliver(
         results = list(results)
     for path, name in reports.items():
         write_report(path, results, name, how)
-
-
-def _accept(baseline: "Baseline", result: "ScreenResult") -> "ScreenResult":
-    """The result as the updated baseline will leave it."""
-    from a11y_assist.gate.baseline import IN_BASELINE
-
-    baseline.record(result)
-    accepted = (replace(finding, hidden_by=IN_BASELINE) for finding in result.findings)
-    return replace(result, findings=(), hidden=(*result.hidden, *accepted))
 
 
 def _save(baseline: "Baseline", path: Path) -> None:

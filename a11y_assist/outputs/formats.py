@@ -16,6 +16,8 @@ if TYPE_CHECKING:  # the command line imports this module for `--help`
 Format = Literal["text", "json", "html", "sarif", "junit", "markdown"]
 """Each is rendered by `render(results, options)` in the module `<format>_report`."""
 
+FailOn = Literal["error", "warning", "info", "never"]
+
 _ENDINGS: dict[str, Format] = {
     ".html": "html",
     ".htm": "html",

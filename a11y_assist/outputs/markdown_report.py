@@ -39,7 +39,7 @@ def _problem(problem: Problem) -> str:
 
 
 def _items(items: list[str], room: int) -> str:
-    kept = []
+    kept: list[str] = []
     for item in items:
         room -= len(item)
         if room < 0:

@@ -13,3 +13,7 @@ class ReportOptions:
     """JUnit marks findings from this level up as failures."""
     locate: Callable[[str], Sequence[tuple[Path, int]]] = lambda _: []
     """The source files and lines that declare a resource id, for SARIF."""
+
+
+def failing_level(fail_on: str) -> Severity | None:
+    return None if fail_on == "never" else Severity(fail_on)

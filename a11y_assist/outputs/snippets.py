@@ -1,0 +1,40 @@
+"""Code to copy for a finding, where the finding alone says what to write."""
+
+from a11y_assist.fix.android_text import string_element, string_name
+from a11y_assist.outputs.wording import offered_label
+from a11y_assist.results import Finding, Remedy
+from a11y_assist.screen.widgets import Widget, widget_of
+
+
+def snippets(finding: Finding) -> list[tuple[str, str]]:
+    """Where each piece goes, and its code."""
+    if finding.remedy is Remedy.LABEL:
+        return _label(finding)
+    if finding.remedy:
+        return [
+            ("Layout", 'android:clickable="false" android:focusable="false" android:importantForAccessibility="no"'),
+            ("Compose", "Modifier.clearAndSetSemantics {}"),
+        ]
+    if finding.rule == "small-target":
+        return [
+            ("Layout", 'android:minWidth="48dp" android:minHeight="48dp"'),
+            ("Compose", "Modifier.sizeIn(minWidth = 48.dp, minHeight = 48.dp)"),
+        ]
+    if colour := str(finding.evidence.get("passing_foreground", "")):
+        attribute = "android:textColor" if finding.rule == "text-contrast" else "app:tint"
+        return [("Layout", f'{attribute}="{colour}"'), ("Compose", f"Color(0xFF{colour.removeprefix('#')})")]
+    return []
+
+
+def _label(finding: Finding) -> list[tuple[str, str]]:
+    label = offered_label(finding)
+    name = string_name(label.text if label else "", finding.resource_id.rpartition(":id/")[2])
+    text = f"stringResource(R.string.{name})"
+    if widget_of(finding.class_name) is Widget.FIELD:
+        pieces = [("Layout", f'android:hint="@string/{name}"'), ("Compose", f"label = {{ Text({text}) }}")]
+    else:
+        pieces = [
+            ("Layout", f'android:contentDescription="@string/{name}"'),
+            ("Compose", f"contentDescription = {text}"),
+        ]
+    return [*pieces, ("strings.xml", string_element(name, label.text))] if label else pieces

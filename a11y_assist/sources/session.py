@@ -1,0 +1,80 @@
+"""Reads a screen through a test's own session, since Android allows only one automation client at a time."""
+
+import re
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+from PIL import Image
+
+from a11y_assist.errors import BadInput
+from a11y_assist.limits import MAX_DEPTH
+
+_NATIVE = "NATIVE_APP"
+
+
+@runtime_checkable
+class Uiautomator2Device(Protocol):
+    def dump_hierarchy(self, *, max_depth: int) -> str: ...
+
+    @property
+    def adb_device(self) -> Any: ...
+
+
+class AppiumDriver(Protocol):
+    def get_screenshot_as_png(self) -> bytes: ...
+
+    def get_display_density(self) -> int: ...
+
+    @property
+    def page_source(self) -> str: ...
+
+    @property
+    def current_context(self) -> str: ...
+
+    @property
+    def switch_to(self) -> Any: ...
+
+
+Session = Uiautomator2Device | AppiumDriver
+
+
+class Reading(NamedTuple):
+    xml: str
+    screenshot: bytes | Image.Image | None
+    dpi: int | None
+
+
+def read_session(session: Session, dpi: int | None) -> Reading:
+    """`dpi` wins over the device's own. The client's errors are left for the test to see."""
+    if isinstance(session, Uiautomator2Device):
+        return _read_uiautomator2(session, dpi)
+    if hasattr(session, "get_display_density"):
+        return _read_appium(session, dpi)
+    raise BadInput(f"A {type(session).__name__} is no session. Pass a uiautomator2 device or an Appium driver.")
+
+
+def _read_uiautomator2(device: Uiautomator2Device, dpi: int | None) -> Reading:
+    # Its own defaults stop at 50 levels, and give a JPEG, whose colours would spoil the contrast checks.
+    xml = device.dump_hierarchy(max_depth=MAX_DEPTH - 1)
+    png = device.adb_device.screenshot()
+    densities = [] if dpi else re.findall(r"density: ([1-9]\d*)", device.adb_device.shell("wm density"))
+    return Reading(xml, png, int(densities[-1]) if densities else dpi)  # an override comes last
+
+
+def _read_appium(driver: AppiumDriver, dpi: int | None) -> Reading:
+    context = driver.current_context
+    if context != _NATIVE:  # in a web view's context, the page source is HTML
+        driver.switch_to.context(_NATIVE)
+    try:
+        return Reading(driver.page_source, _appium_screenshot(driver), dpi or driver.get_display_density())
+    finally:
+        if context != _NATIVE:
+            driver.switch_to.context(context)
+
+
+def _appium_screenshot(driver: AppiumDriver) -> bytes | None:
+    from selenium.common.exceptions import WebDriverException  # comes with the test's Appium client
+
+    try:
+        return driver.get_screenshot_as_png()
+    except WebDriverException:  # as on a secure window; the report then says which checks could not run
+        return None
