@@ -41,7 +41,7 @@ class Ink(NamedTuple):
     background: Colour
     ratio: float
     solid: bool
-    """Many pixels have the foreground colour. If not, the strokes are so thin that the true one may be stronger."""
+    """Many pixels have the foreground colour. If not, thin strokes or compression may have weakened it."""
     line_height: float
     """Of the tallest run of inked rows, in pixels."""
     one_colour: bool
@@ -108,9 +108,10 @@ def _measure_plane(
         return Unclear.BUSY
     if ratio >= enough:
         return None
-    solid = np.count_nonzero(strengths >= strengths[chosen] - 1) >= _SOLID_SHARE * places.size
+    pixels = np.asarray(sample).reshape(-1, 3)[places]
+    solid = (pixels == foreground).all(axis=1).mean() >= _SOLID_SHARE
     run_ends = np.flatnonzero(np.diff(rows, prepend=-2, append=rows[-1] + 2) > 1)
-    one_colour = _is_one_colour(np.asarray(sample).reshape(-1, 3)[places], foreground, background)
+    one_colour = _is_one_colour(pixels, foreground, background)
     return Ink(foreground, background, ratio, bool(solid), float(np.diff(run_ends).max()) * step, one_colour)
 
 

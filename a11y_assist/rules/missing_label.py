@@ -4,10 +4,10 @@ from itertools import islice
 
 from a11y_assist.results import Remedy, Severity
 from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
-from a11y_assist.screen import Element, Stop, Widget
-from a11y_assist.screen.widgets import IMAGES, RANGES, SCROLLERS, TEXT_VIEWS, TOGGLES
-from a11y_assist.screen.words import id_words, spoken
+from a11y_assist.rules.subject import Subject, shown_text
+from a11y_assist.screen import Box, Element, Stop, Widget
+from a11y_assist.screen.widgets import IMAGES, RANGES, SCROLLERS, TOGGLES
+from a11y_assist.screen.words import id_words
 
 _INPUTS = TOGGLES | RANGES | {Widget.FIELD, Widget.SPINNER}
 _CHEVRON_WORDS = {"chevron", "arrow", "caret", "disclosure"}
@@ -37,7 +37,7 @@ def _fault(stop: Stop, subject: Subject) -> Fault:
         message = f'This {what} is a nameless stop of its own; merge it with its row, "{row.label}".'
         return Fault(node, message, evidence, remedy=Remedy.MERGE)
     if _is_filler(node, subject):
-        message = f"This {what} takes focus with nothing to show or say; take it out of focus."
+        message = f"This {what} takes focus with nothing to say; take it out of focus."
         return Fault(node, message, evidence, None if node.tappable else Severity.WARNING, Remedy.UNFOCUS)
     if (node.widget in _INPUTS or node.checkable) and (caption := _caption(node)):
         message = f'This {what} has no name, unless "{caption}" is tied to it by labelFor, which a dump does not show.'
@@ -48,39 +48,43 @@ def _fault(stop: Stop, subject: Subject) -> Fault:
 
 
 def _row_to_join(node: Element, subject: Subject) -> Stop | None:
-    """The named row around a chevron, a switch or a picture that has no action of its own."""
+    """The named row around a chevron, a switch or a view that has no action of its own."""
     row = subject.stop_around.get(node.parent)
     if not (row and row.label and row.element.clickable) or row.box.height > 4 * node.box.height:
         return None
     suggestion = subject.understanding.suggestions.get(node)
-    points = bool(_CHEVRON_WORDS.intersection(id_words(node.resource_id)))
+    words = id_words(node.resource_id)
+    points = len(words) <= 3 and not _CHEVRON_WORDS.isdisjoint(words)
     points |= bool(suggestion and suggestion.icon == "arrow_forward")
     at_end = node.box.left > row.box.right - row.box.width / 4
-    inert = node.widget in IMAGES and not node.tappable
+    inert = not (node.tappable or node.checkable or node.widget in _INPUTS)
     return row if (points and at_end) or inert or node.widget in (Widget.SWITCH, Widget.RADIO) else None
 
 
 def _is_filler(node: Element, subject: Subject) -> bool:
-    if node.widget in _INPUTS or node.checkable or node.text or node.widget is Widget.SURFACE:
+    if node.widget in _INPUTS or node.checkable or node.selected or node.text or node.widget is Widget.SURFACE:
         return False
-    if node.widget in SCROLLERS or (node.widget is Widget.LAYOUT and not node.tappable):
-        return True
-    return subject.is_blank(node)
+    pictured = any(other.widget in IMAGES for other in islice(node.walk(), _NEARBY_NODES))
+    inert_layout = node.widget is Widget.LAYOUT and not (node.tappable or pictured)
+    return inert_layout or node.widget in SCROLLERS or subject.is_blank(node)
 
 
 def _caption(node: Element) -> str | None:
-    """Plain text on the control's line or just above it, among its near relatives."""
+    """The nearest plain text on the control's line or just above it, among its near relatives."""
     box, branch = node.box, node
     for parent in islice(node.ancestors(), 3):
-        for sibling in parent.children[max(0, branch.branch - 2) : branch.branch + 3]:
-            for other in islice(sibling.walk(), _NEARBY_NODES):
-                plain = other.widget not in TEXT_VIEWS - {Widget.TEXT} and other.widget not in IMAGES
-                beside = other.box.top < box.bottom and box.top < other.box.bottom
-                above = 0 <= box.top - other.box.bottom <= box.height and other.box.left < box.right
-                if plain and (beside or above) and (words := spoken(other.text)):
-                    return words
+        siblings = parent.children[max(0, branch.branch - 2) : branch.branch + 3]
+        relatives = (other for sibling in siblings for other in islice(sibling.walk(), _NEARBY_NODES))
+        if captions := [other for other in relatives if _could_caption(other, box)]:
+            return shown_text(min(captions, key=lambda other: abs(other.box.centre[1] - box.centre[1])))
         branch = parent
     return None
+
+
+def _could_caption(other: Element, box: Box) -> bool:
+    beside = other.box.top < box.bottom and box.top < other.box.bottom
+    above = 0 <= box.top - other.box.bottom <= box.height and other.box.left < box.right
+    return (beside or above) and other.widget in (Widget.TEXT, Widget.VIEW) and bool(shown_text(other))
 
 
 RULE = Rule(

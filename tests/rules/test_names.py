@@ -51,6 +51,11 @@ def test_a_spacer_is_taken_out_of_focus_and_a_glyph_is_labelled():
     assert [finding.remedy for finding in found("missing-label", shown)] == ["unfocus", "label"]
 
 
+def test_the_selected_tab_wants_a_label_though_it_is_not_clickable():
+    tab = node("LinearLayout", ICON, focusable=True, selected=True)
+    assert [finding.remedy for finding in found("missing-label", screen(tab))] == ["label"]
+
+
 @pytest.mark.parametrize("kind", ["CheckBox", "EditText", "SeekBar"])
 def test_a_caption_may_be_a_label_for(kind):
     control = node(kind, ICON, clickable=True)
