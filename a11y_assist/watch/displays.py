@@ -37,6 +37,10 @@ class Display:
     def notice(self, message: str) -> None:
         self._notify(message)
 
+    def state(self, message: str) -> None:
+        """What holds of the current screen, and goes with it."""
+        self._notify(message)
+
     def refresh(self, changed: bool) -> None:
         """Called after every event, and now and then without one."""
 

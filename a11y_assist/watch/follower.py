@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from a11y_assist.errors import DeviceError
-from a11y_assist.phone import Phone
+from a11y_assist.phone import DEMO_SERIAL, Phone
 from a11y_assist.screen import Screen
 from a11y_assist.screen.app_only import app_only
 from a11y_assist.watch.analysis import Analysis, content_key, faults_of
@@ -19,9 +19,18 @@ _TOUCH_SECONDS = 2
 
 class Follower:
     def __init__(
-        self, phone: Phone, analysis: Analysis, post: Callable[[Event], None], *, package: str | None, on_demand: bool
+        self,
+        phone: Phone,
+        analysis: Analysis,
+        post: Callable[[Event], None],
+        *,
+        package: str | None,
+        on_demand: bool,
+        linger: Callable[[threading.Event], None],
     ) -> None:
+        """`linger` holds a screen of the demo, which would otherwise move on too soon for a person."""
         self.phone = phone
+        self._linger = linger
         self._analysis, self._post, self._package, self._on_demand = analysis, post, package, on_demand
         self._narrator = Narrator()
         self._last_key = ""
@@ -95,6 +104,8 @@ class Follower:
             for screen in self.phone.screens(halt):
                 if not halt.is_set():
                     yield screen
+                if self.phone.serial == DEMO_SERIAL:
+                    self._linger(halt)
             if not halt.is_set():  # a recording has run out
                 return
             self.phone.release()

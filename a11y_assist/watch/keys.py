@@ -21,10 +21,10 @@ def key_names(typed: str) -> Iterator[str]:
 
 
 @contextmanager
-def reading_keys(pressed: Callable[[str], None], *, from_pipe: bool) -> Iterator[bool]:
-    """Calls `pressed` on another thread. Gives whether there is a keyboard. A pipe is read only if `from_pipe`."""
-    if not _has_keyboard():
-        if from_pipe:
+def reading_keys(pressed: Callable[[str], None], *, from_keyboard: bool, from_pipe: bool) -> Iterator[bool]:
+    """Calls `pressed` on another thread. Gives whether a keyboard is being read."""
+    if not (from_keyboard and _has_keyboard()):
+        if from_pipe and not (sys.stdin and sys.stdin.isatty()):
             _in_background(_read_stream, pressed)
         yield False
     elif sys.platform == "win32":

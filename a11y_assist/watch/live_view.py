@@ -30,8 +30,8 @@ class LiveDisplay(Display):
 
     def __init__(self, board: Board, notify: Callable[[str], None]) -> None:
         super().__init__(board, notify)
-        self._console = Console()
-        self._live = Live(console=self._console, screen=True, auto_refresh=False)
+        self.console = Console()
+        self._live = Live(console=self.console, screen=True, auto_refresh=False)
         self._drawn_size = (0, 0)
         self._message = Text()
         self._message_is_new = False
@@ -48,11 +48,11 @@ class LiveDisplay(Display):
             self._notify(notice)
         titles = dict.fromkeys(title for title, _ in reversed(self._board.recent))
         for title in titles:
-            self._console.print(_text(title, "bold"))
+            self.console.print(_text(title, "bold"))
             for finding in (finding for on, finding in self._board.recent if on == title):
                 shown = _text(f"  {finding_line(finding)}")
                 shown.stylize(COLOURS[finding.severity], 2, 2 + len(NOUNS[finding.severity]))
-                self._console.print(shown, soft_wrap=True)
+                self.console.print(shown, soft_wrap=True)
 
     def screen(self, update: Update, fresh: Sequence[Finding]) -> None:
         if not update.narration:
@@ -70,14 +70,18 @@ class LiveDisplay(Display):
         if message not in self._notices:
             self._notices.append(message)
 
-    def refresh(self, changed: bool) -> None:
-        if changed or self._console.size != self._drawn_size:
-            self._drawn_size = self._console.size
-            self._live.update(self._layout(self._drawn_size[0]), refresh=True)
+    def state(self, message: str) -> None:
+        """The view draws it from the board."""
 
-    def _layout(self, width: int) -> Layout:
+    def refresh(self, changed: bool) -> None:
+        if changed or self.console.size != self._drawn_size:
+            self._drawn_size = self.console.size
+            self._live.update(self.layout(self._drawn_size[0]), refresh=True)
+
+    def layout(self, width: int) -> Layout:
         board = self._board
-        message = self._message.wrap(self._console, max(1, width - 2))[:_MESSAGE_ROWS]
+        notes = _text(" ".join(board.current.result.notes if board.current.result else ()), "yellow")
+        message = (self._message or notes).wrap(self.console, max(1, width - 2))[:_MESSAGE_ROWS]
         footer = [Text(" ") + row for row in message] + ([_keys(board, width)] if board.has_keyboard else [])
         stops = Layout(_panel(_Rows(self._stop_rows), *_screen_titles(board)), ratio=3)
         problems = Layout(_panel(_Rows(self._problem_rows), Text("Found so far", "bold"), _totals(board)), ratio=2)
@@ -95,7 +99,7 @@ class LiveDisplay(Display):
         device, wording = self._board.current, self._board.wording
         if device.result is None or not device.result.elements:
             yield from _text(wording.verdict(device.result) if device.result else device.waiting).wrap(
-                self._console, width
+                self.console, width
             )
             return
         stops = wording.stops(device.result)
@@ -120,7 +124,7 @@ class LiveDisplay(Display):
             head.truncate(width, overflow="ellipsis")
             yield head
             details = _text(f"{finding.message} ") + _text(suggestion_sentence(finding), "cyan")
-            yield from (Text("  ") + row for row in details.wrap(self._console, max(1, width - 2)))
+            yield from (Text("  ") + row for row in details.wrap(self.console, max(1, width - 2)))
 
 
 class _Rows:

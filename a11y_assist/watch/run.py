@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from queue import Queue
 
@@ -34,7 +35,8 @@ from a11y_assist.watch.wording import Wording
 
 _WAITING_EVENTS = 64
 """With this many unshown, as when nobody reads the pipe, the devices wait."""
-_CLOSING_SECONDS = 0.6
+_CLOSING_SECONDS = 0.45
+_DEMO_READING_SECONDS, _DEMO_LISTENING_SECONDS = 2, 10
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
 
@@ -77,33 +79,30 @@ def watch(plan: Plan, notify: Callable[[str], None]) -> None:
             _ = pipeline.model  # a missing model is reported before the device is touched
         analysis = Analysis(pipeline, Recorder(plan.record) if plan.record else None, journal, post_notice)
         phones = [connect(serial, capture=plan.route, dpi=plan.dpi, notify=post_notice) for serial in plan.serials]
+        linger = partial(_linger, speaker)
         followers = [
-            Follower(phone, analysis, events.put, package=plan.package, on_demand=plan.on_demand) for phone in phones
+            Follower(phone, analysis, events.put, package=plan.package, on_demand=plan.on_demand, linger=linger)
+            for phone in phones
         ]
         devices = {phone.serial: DeviceState(phone.serial) for phone in phones}
         board = Board(devices, Wording(plan.as_is), plan.on_demand, speaks=bool(speaker))
         display = _display(plan.output_format, board, notify)
         session = Session(board, display, speaker, followers)
-        with _stop_signals() as ignore_signals:
+        # In `watch | less`, the keys are meant for less.
+        attended = sys.stdout.isatty() or plan.on_demand or bool(speaker)
+        keys = reading_keys(lambda name: events.put(Key(name)), from_keyboard=attended, from_pipe=plan.on_demand)
+        ignore_signals = cleanup.enter_context(_stop_signals())
+        cleanup.callback(_finish, followers, journal, board, notify)
+        with suppress(KeyboardInterrupt), keys as board.has_keyboard, display:
             try:
-                with reading_keys(lambda name: events.put(Key(name)), from_pipe=plan.on_demand) as keyboard, display:
-                    try:
-                        board.has_keyboard = keyboard
-                        _greet(board, display, notify)
-                        for follower in followers:
-                            follower.start()
-                        session.run(events, time.monotonic() + (math.inf if plan.duration is None else plan.duration))
-                    finally:
-                        ignore_signals()
-            except KeyboardInterrupt:
-                pass
+                _greet(board, display, notify)
+                for follower in followers:
+                    follower.start()
+                session.run(events, time.monotonic() + (math.inf if plan.duration is None else plan.duration))
             finally:
+                ignore_signals()
                 if speaker:
                     speaker.interrupt()
-                written = _close(followers, journal)
-                with suppress(OSError):  # the terminal may be gone
-                    for line in filter(None, (_summary(board), written)):
-                        notify(line)
     if session.lost_a_device:
         raise DeviceError("Not every device was watched to the end.")
     if not board.screens:
@@ -118,6 +117,15 @@ def _require_writable(path: Path, *, folder: bool) -> None:
         raise BadInput(f"Cannot write {path}: {existing} is {'not ' * wants_folder}a folder. Choose another place.")
     if not all(os.access(place, os.W_OK) for place in (existing, existing if wants_folder else existing.parent)):
         raise BadInput(f"Cannot write {path}: permission denied. Choose another place.")
+
+
+def _linger(speaker: Speaker | None, halt: threading.Event) -> None:
+    start = time.monotonic()
+    while not halt.wait(0.1):
+        waited = time.monotonic() - start
+        reading = sys.stdout.isatty() and waited < _DEMO_READING_SECONDS
+        if not (reading or (speaker and speaker.busy and waited < _DEMO_LISTENING_SECONDS)):
+            return
 
 
 def _display(output_format: str, board: Board, notify: Callable[[str], None]) -> Display:
@@ -161,6 +169,15 @@ def _stop_signals() -> Iterator[Callable[[], None]]:
     finally:
         for each, handler in before.items():
             signal.signal(each, handler)
+
+
+def _finish(
+    followers: Sequence[Follower], journal: Journal | None, board: Board, notify: Callable[[str], None]
+) -> None:
+    written = _close(followers, journal)
+    with suppress(OSError):  # the terminal may be gone
+        for line in filter(None, (_summary(board), written)):
+            notify(line)
 
 
 def _close(followers: Sequence[Follower], journal: Journal | None) -> str | None:

@@ -44,7 +44,7 @@ class Session:
                 self._show_screen(event)
             case Away(serial, message):
                 self._board.devices[serial].result, self._board.devices[serial].waiting = None, message
-                self._display.notice(message)
+                self._display.state(message)
                 self._say([message])
             case Touch(serial, x, y):
                 self._name_touched(self._board.devices[serial], x, y)
@@ -77,7 +77,7 @@ class Session:
         self._display.screen(update, board.note_problems(result))
         for note in result.notes:
             if not before or note not in before.notes:
-                self._display.notice(note)
+                self._display.state(note)
 
     def _switch_to(self, device: DeviceState) -> list[str]:
         """The words that say so, if another device was the current one."""
@@ -107,6 +107,7 @@ class Session:
             case "r" | "a":
                 self._read_all()
             case "enter" | "space" if board.on_demand:
+                self._answer("Capturing.")
                 for follower in self._followers:
                     follower.request_capture()
             case "s" | "space" | "escape":
