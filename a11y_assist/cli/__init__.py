@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -26,8 +27,18 @@ class _Commands(TyperGroup):
             notify(str(error))
             raise typer.Exit(BAD_INPUT) from None
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
+            _abandon_stdout()
             raise typer.Exit(_BROKEN_PIPE) from None
+        except OSError as error:  # such as a full disk behind stdout, which must not exit as findings do
+            _abandon_stdout()
+            notify(f"{error.filename or 'Reading or writing failed'}: {error.strerror or error}.")
+            raise typer.Exit(BAD_INPUT) from None
+
+
+def _abandon_stdout() -> None:
+    """Python flushes it again at exit, and would print that failure too."""
+    with suppress(OSError):
+        sys.stdout.close()
 
 
 app = typer.Typer(

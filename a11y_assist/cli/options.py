@@ -10,7 +10,7 @@ from a11y_assist.phone.base import Route
 Paths = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="[PATH]...",
+        metavar="PATH",
         show_default=False,
         help="A capture (NAME.xml with NAME.png beside it), or a folder or zip of them. [default: the device]",
     ),

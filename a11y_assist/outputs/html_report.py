@@ -37,7 +37,7 @@ class _Card:
     def __init__(self, number: int, problem: Problem) -> None:
         self.number, self.problem, self.finding = number, problem, problem.finding
         self.label = wording.offered_label(self.finding)
-        self.snippets = snippets(self.finding)
+        self.snippets = snippets(self.finding, varies=bool(problem.other_labels))
         evidence = self.finding.evidence.items()
         self.colours = [(name.replace("_", " "), value) for name, value in evidence if _COLOUR.fullmatch(str(value))]
         self.crop = ""

@@ -34,7 +34,7 @@ def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
 def _problem(problem: Problem) -> str:
     finding = problem.finding
     level = NOUNS[finding.severity].capitalize()
-    said = _text(f"{finding.message} {suggestion_sentence(finding)}".rstrip())
+    said = _text(" ".join(filter(None, (finding.message, suggestion_sentence(finding), problem.other_labels))))
     return f"**{level}:** {_text(element_name(finding))}. {said}\n  - {_text(problem.where(most=3))}"
 
 

@@ -6,8 +6,10 @@ from a11y_assist.results import Finding, Remedy
 from a11y_assist.screen.widgets import Widget, widget_of
 
 
-def snippets(finding: Finding) -> list[tuple[str, str]]:
-    """Where each piece goes, and its code."""
+def snippets(finding: Finding, *, varies: bool) -> list[tuple[str, str]]:
+    """Where each piece goes, and its code. `varies`: the label differs from place to place, so no string fits."""
+    if finding.remedy is Remedy.LABEL and varies:
+        return [("Kotlin", "view.contentDescription = row.title"), ("Compose", "contentDescription = row.title")]
     if finding.remedy is Remedy.LABEL:
         return _label(finding)
     if finding.remedy:

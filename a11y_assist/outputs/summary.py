@@ -9,7 +9,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from a11y_assist.outputs.tally import Tally
-from a11y_assist.outputs.wording import about_screen, counted, hidden_remark
+from a11y_assist.outputs.wording import about_screen, counted, hidden_remark, offered_label
 from a11y_assist.results import Finding, ScreenResult, Severity
 from a11y_assist.rules import RULES, Rule
 
@@ -34,6 +34,15 @@ class Problem:
     @property
     def by_screen(self) -> list[list[Place]]:
         return [list(places) for _, places in groupby(self.places, key=lambda place: place.screen)]
+
+    @property
+    def other_labels(self) -> str:
+        """Rows that share a view can each need their own words, which one suggestion would hide."""
+        first = offered_label(self.finding)
+        labels = (offered_label(place.finding) for place in self.places)
+        others = list(dict.fromkeys(f'"{it.hedged}"' for it in labels if it and not (first and it.text == first.text)))
+        more = f" and {len(others) - 3:,} more" if len(others) > 3 else ""
+        return f"Suggested in its other places: {', '.join(others[:3])}{more}." if others else ""
 
     def where(self, most: int) -> str:
         screens = self.by_screen

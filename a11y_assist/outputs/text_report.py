@@ -44,4 +44,6 @@ def _problem_lines(problem: Problem) -> Iterator[Line]:
     if label := offered_label(finding):
         words = (f'"{label.text}"', "bold cyan")
         yield line(("Suggested label: ", "cyan"), words, (f" ({provenance(label)})", "dim"), margin=_INDENT)
+    if others := problem.other_labels:
+        yield line((others, "cyan"), margin=_INDENT)
     yield line((problem.where(most=3), "dim"), margin=_INDENT)

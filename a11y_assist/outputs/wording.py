@@ -37,7 +37,7 @@ def element_name(element: Finding | Control) -> str:
 def offered_label(finding: Finding) -> Suggestion | None:
     """The suggestion, if it is worth showing and a label is what the element needs."""
     suggestion = finding.suggestion
-    return suggestion if suggestion and suggestion.hedged and finding.remedy in (Remedy.LABEL, None) else None
+    return suggestion if suggestion and suggestion.hedged and finding.remedy is Remedy.LABEL else None
 
 
 def provenance(suggestion: Suggestion) -> str:

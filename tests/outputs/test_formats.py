@@ -189,3 +189,12 @@ def test_html_offers_code_with_the_label_escaped_for_android():
     code = [snippet.findtext("code") for snippet in page.find_class("snippet")]
     assert 'android:contentDescription="@string/a11y_tom_s_cart"' in code
     assert r'<string name="a11y_tom_s_cart">Tom\'s &lt;cart&gt;</string>' in code
+
+
+@pytest.mark.parametrize("name", ["text", "markdown", "html"])
+def test_rows_that_need_different_labels_get_no_single_one(name):
+    result = result_with("view")
+    rows = (replace(result.findings[0], group="g", suggestion=Suggestion(row, 0.9, "switch")) for row in ("Ant", "Bee"))
+    written = report(name, [replace(result, findings=tuple(rows))])
+    assert re.search("Ant.*other places.*Bee", written, re.DOTALL)
+    assert "@string/a11y" not in written
