@@ -39,6 +39,7 @@ def _call(handset: Handset, method: str, params: Any) -> dict[str, Any]:
     result: Any = None
     match method:
         case "dumpWindowHierarchy":
+            handset.calls["compressed_dump"] += bool(params[0])
             result = _dump(handset, *params[1:])
         case "takeScreenshot":
             picture = handset.screenshot("jpeg-base64")

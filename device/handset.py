@@ -17,7 +17,7 @@ DEFAULT_SIZE = (1080, 2400)
 
 
 class Handset:
-    """`calls` counts "dump", "screenshot", "tap", "server_start", "push" and "talkback_silenced"."""
+    """`calls` counts "dump", "compressed_dump", "screenshot", "tap", "server_start", "push" and "talkback_silenced"."""
 
     def __init__(self, slides: Sequence[Slide], dpi: int) -> None:
         self.slides = slides

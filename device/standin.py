@@ -18,7 +18,7 @@ from device.sync import serve_sync
 from device.wire import Connection, Service, Stream
 
 LOOPBACK = "127.0.0.1"
-ANNOUNCE_EVERY = 0.05
+ANNOUNCE_EVERY = 0.02
 LINK_FAULTS = {Fault.UNPLUGGED, Fault.UNAUTHORISED}
 
 

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from a11y_assist.phone.adb import Adb
 from a11y_assist.phone.failures import Lost, Refused
 
-READY = "device"
 _ARRIVING = {"offline", "connecting", "authorizing"}
 _ARRIVAL_SECONDS = 1.5
 
@@ -27,13 +26,13 @@ def list_devices(adb: Adb) -> dict[str, str]:
 def choose_serial(serial: str | None, states: Mapping[str, str]) -> str:
     if serial := serial or os.environ.get("ANDROID_SERIAL"):
         return serial
-    candidates = [name for name, state in states.items() if state != "offline"] or list(states)
+    candidates = _online(states) or sorted(states)
     if not candidates:
         raise Lost(
             "No device is attached. Start an emulator or plug in a phone with USB debugging on, or try --device demo."
         )
     if len(candidates) > 1:
-        raise Refused(f"Several devices are attached ({', '.join(sorted(candidates))}). Choose with --device SERIAL.")
+        raise Refused(f"Several devices are attached ({', '.join(candidates)}). Choose with --device SERIAL.")
     return candidates[0]
 
 
@@ -41,8 +40,8 @@ def require_ready(serial: str, states: Mapping[str, str]) -> None:
     match states.get(serial):
         case "device":
             return
-        case None if states:
-            raise Lost(f"{serial} is not attached. Plug it in, or pass one of: {', '.join(sorted(states))}.")
+        case None if others := _online(states):
+            raise Lost(f"{serial} is not attached. Plug it in, or pass one of: {', '.join(others)}.")
         case None:
             raise Lost(f"{serial} is not attached, and nor is any other device. Start it or plug it in.")
         case "unauthorized":
@@ -56,3 +55,8 @@ def require_ready(serial: str, states: Mapping[str, str]) -> None:
             raise Lost(f"{serial} is {state}. Wait for it to start, or plug it in again.")
         case state:
             raise Refused(f"{serial} is in {state} mode. Start Android on it.")
+
+
+def _online(states: Mapping[str, str]) -> list[str]:
+    """adb goes on listing an emulator as offline for a while after it has gone."""
+    return sorted(serial for serial, state in states.items() if state != "offline")

@@ -66,16 +66,19 @@ class Settler:
         """The last two dumps agree, but for a few restless nodes."""
         self._looks: Looks = {}
         self._accepted: Looks | None = None
+        self._accepted_moving = False
         self._changed: set[int] = set()
         self._streaks: dict[int, _Streak] = {}
 
     @property
     def is_new(self) -> bool:
-        return self._accepted is None or not all(map(self._is_restless, _differences(self._accepted, self._looks)))
+        if self._accepted is None or (self.steady and self._accepted_moving):
+            return True
+        return not all(map(self._is_restless, _differences(self._accepted, self._looks)))
 
     def accept(self) -> None:
-        """The latest dump has been reported."""
-        self._accepted = self._looks
+        """The latest dump has been reported. If it was still moving, it is new again once it rests."""
+        self._accepted, self._accepted_moving = self._looks, not self.steady
 
     def observe(self, looks: Looks, now: float) -> None:
         before, changed = self._looks, _differences(self._looks, looks)
