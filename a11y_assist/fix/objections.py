@@ -42,7 +42,7 @@ def objections(
     if _has_states(sighted, label, open_ones, resources):
         yield f'{STATES}, or name both, as "Play or pause" does'
     if not sighted.reviewed:
-        yield from _against_guess(sighted, label, resources.index)
+        yield from _against_guess(sighted, label, resources.index, in_menu=open_ones[0].in_menu)
     for home in {resources.home_of(declaration.res_folder) for declaration in open_ones}:
         if label.text not in resources.strings(home).values() and not fits_language(label, home, resources):
             yield f'"{label.text}" is not in the language of {home}; translate it with `a11y-assist review`'
@@ -103,7 +103,7 @@ def _has_states(sighted: Sighted, label: Suggestion, open_ones: Sequence[Declara
     return any(resources.has_states(icon_of(declaration.tag), declaration.res_folder) for declaration in open_ones)
 
 
-def _against_guess(sighted: Sighted, label: Suggestion, index: SourceIndex) -> Iterator[str]:
+def _against_guess(sighted: Sighted, label: Suggestion, index: SourceIndex, *, in_menu: bool) -> Iterator[str]:
     """What a person's review overrules."""
     advice = "confirm a label with `a11y-assist review`"
     if label.confidence < CONFIDENT:
@@ -112,7 +112,7 @@ def _against_guess(sighted: Sighted, label: Suggestion, index: SourceIndex) -> I
         yield f"it has no suggestion on some screens; {advice}"
     if all(finding.rule != "missing-label" for finding in sighted.findings):
         yield f"it is a picture that may be decoration; {advice}"
-    if sighted.widget is Widget.TEXT:
+    if sighted.widget is Widget.TEXT and not in_menu:  # a toolbar shows a menu item as a text view
         yield f"a description would hide any text that it is given later; {advice}"
     if index.is_changed_by_code(sighted.first.resource_id):
         yield f"code sets its picture or description, so it may have states; {advice}"

@@ -54,7 +54,9 @@ def plan_fix(index: SourceIndex, results: Sequence[ScreenResult], *, with_guesse
             plan.done.append(control)
         elif reason := next(objections(control, declared, open_ones, resources), None):
             places = [declaration.place for declaration in open_ones]
-            plan.chores.append(Chore(control, reason, places, views_snippet(control, reason, open_ones[0].in_menu)))
+            plan.chores.append(
+                Chore(control, reason, places, views_snippet(control, reason, in_menu=open_ones[0].in_menu))
+            )
         elif control.reviewed or with_guesses:
             for declaration in open_ones:
                 _label(control, declaration, resources, strings, plan.patch, captions)
@@ -101,4 +103,4 @@ def _undeclared(control: Sighted, index: SourceIndex) -> Chore:
         return Chore(control, "it seems to be made in Compose", places, compose_snippet(control))
     if around:
         reason += f"; it is inside #{anchor}"
-    return Chore(control, reason, places, views_snippet(control, reason, in_menu=False))
+    return Chore(control, reason, places, views_snippet(control, reason, in_code=bool(resource_id) and not places))

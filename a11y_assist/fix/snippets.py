@@ -8,7 +8,7 @@ from a11y_assist.screen import Widget
 from a11y_assist.screen.widgets import TOGGLES
 
 
-def views_snippet(control: Sighted, reason: str, in_menu: bool) -> str:
+def views_snippet(control: Sighted, reason: str, *, in_menu: bool = False, in_code: bool = False) -> str:
     name = _string(control)
     if control.first.remedy is not Remedy.LABEL and not control.reviewed:
         return 'android:clickable="false" android:focusable="false" android:importantForAccessibility="no"'
@@ -21,6 +21,8 @@ def views_snippet(control: Sighted, reason: str, in_menu: bool) -> str:
         return f"{setter} = row.title // where the row is bound"
     if reason.startswith(MEANINGS):
         return f"{setter} = getString(R.string.{name}) // each meaning needs its own string"
+    if in_code:
+        return f"{setter} = getString(R.string.{name})"
     return f'android:{attribute}="@string/{name}"'
 
 

@@ -9,8 +9,6 @@ from a11y_assist.fix.patch import Patch
 from a11y_assist.fix.resources import Resources
 from a11y_assist.fix.xml_file import XmlFile
 
-_FILE_NAMES = ("strings.xml", "strings_a11y.xml")
-
 
 class Strings:
     def __init__(self, resources: Resources, patch: Patch) -> None:
@@ -52,6 +50,7 @@ class Strings:
     def _file(self, home: Path, layout: XmlFile) -> XmlFile:
         if home not in self._files:
             usable = {file.path: file for file in self._resources.values.get(home, []) if file.editable}
-            path = next(path for name in _FILE_NAMES if (path := home / name) in usable or not path.exists())
+            paths = (home / ("strings.xml" if number == 1 else f"strings_{number}.xml") for number in count(1))
+            path = next(path for path in paths if path in usable or not path.exists())
             self._files[home] = usable.get(path) or self._patch.create_strings_file(path, like=layout)
         return self._files[home]

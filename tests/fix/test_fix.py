@@ -161,6 +161,14 @@ def test_what_a_fixed_string_would_get_wrong_is_listed(monkeypatch, id_, label, 
     assert expected in result.stderr and (result.stdout, files()) == ("", before)
 
 
+def test_a_guess_names_a_menu_item_but_not_an_empty_text_view(monkeypatch):
+    stand_in_for_model(monkeypatch, {"cart": guess("Cart"), "name": guess("Name")})
+    capture(others=[text("", cell(0), id="cart", clickable=True), text("", cell(1), id="name", clickable=True)])
+    result = fix("--all")
+    assert "android:title" in result.stdout and "a11y_name" not in result.stdout
+    assert "would hide any text" in result.stderr
+
+
 def test_an_id_that_shows_two_pictures_is_listed_with_its_line():
     for name, glyph in (("one", "play"), ("two", "pause")):
         capture("next", name=name, icons={cell(0): glyph})
