@@ -1,14 +1,16 @@
-"""Measures `watch` on the fast route, against the stand-in through real adb. Linux, with adb and espeak-ng.
+"""Measures `watch` on the fast route, against the stand-in through real adb. Linux, with adb, espeak-ng and sox.
 
-    python -m benchmarks.live [latency] [idle] [endurance] [--screens FOLDER --dpi N]
+    python -m benchmarks.live [walk] [latency] [idle] [endurance] [--screens FOLDER --dpi N]
 
 The stand-in answers at once, so the figures are this program's share: a real device adds its own dump and screenshot.
 """
 
 import argparse
 import itertools
+import json
 import random
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -26,7 +28,7 @@ from a11y_assist.watch.narration import Narrator
 from device import Fault, Slide, StandIn, load_slides
 from tests.rig import Rig, wait_until
 from tests.voice.sound import SoundTap
-from tests.watch.watcher import Watcher
+from tests.watch.watcher import COMMAND, Watcher
 
 FAULT_EVERY = 100
 _WARM_UP = 0.2
@@ -38,6 +40,33 @@ understand = ScreenReader.understand
 ScreenReader.understand = lambda *a, **k: print("model call", file=sys.stderr) or understand(*a, **k)
 main()
 """
+
+
+def walk(_: Sequence[Slide], options: argparse.Namespace) -> None:
+    """Shows every capture in turn, aloud and recorded, then audits the recording."""
+    slides = load_slides(options.screens)
+    with tempfile.TemporaryDirectory() as folder, SoundTap(Path(folder)) as tap, Rig() as rig:
+        standin, recording = rig.plug(slides, dpi=options.dpi), Path(folder, "recording")
+        arguments = ("--device", standin.serial, "--speak", "--format", "jsonl", "--record", recording)
+        live = []
+        with Watcher(*arguments, env=tap.env) as watcher:
+            for number in range(len(slides)):
+                standin.show(number)
+                with suppress(TimeoutError):  # nothing differs from the capture before
+                    live.append(json.loads(watcher.out.until("{", seconds=3 if number else 30)[-1]))
+                wait_until(lambda: time.monotonic() - tap.last_heard > 0.1, seconds=120)
+            watcher.stop()
+        audit = subprocess.run([*COMMAND, "audit", recording, "--format", "json"], capture_output=True, check=False)
+    nameless = [stop for screen in live for stop in screen["elements"] if not stop["label"]]
+    suggested = sum(bool(stop["suggestion"]) for stop in nameless)
+    found, found_again = (
+        {(finding["rule"], finding["fingerprint"]) for screen in screens for finding in screen["findings"]}
+        for screens in (live, json.loads(audit.stdout)["screens"])
+    )
+    print(f"walk, {len(slides)} captures, {len(live)} printed as changed")
+    print(f"  {suggested} of {len(nameless)} nameless stops have a suggestion")
+    print("  speech: {:.0f} s at an RMS amplitude of {:.2f}".format(*tap.measure()))
+    print(f"  {len(found)} findings live; the audit of the recording differs in {len(found ^ found_again)}")
 
 
 def latency(slides: Sequence[Slide], options: argparse.Namespace) -> None:
@@ -189,7 +218,7 @@ def _each_a_new_screen(slides: Sequence[Slide]) -> Iterator[Slide]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (latency, idle, endurance)}
+    parts = {part.__name__: part for part in (walk, latency, idle, endurance)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--screens", type=Path, default=DEMO_FOLDER, help="a folder of captures; the demo by default")

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
+from PIL import Image
+
 from a11y_assist.screen.box import Box
 from a11y_assist.screen.element import Element
-from a11y_assist.screen.masking import paint_over, private_boxes
+from a11y_assist.screen.masking import MASK_COLOUR, paint_over, private_boxes
 from a11y_assist.screen.screen import Screen
 from a11y_assist.screen.widgets import Widget
 from a11y_assist.screen.windows import Windows, painted_box
@@ -30,8 +32,7 @@ def app_only(screen: Screen) -> Screen:
     )
     if screen.image is None:
         return replace(screen, windows=windows)
-    image = screen.image.copy()
-    paint_over(image, [screen.display])
+    image = Image.new("RGB", screen.image.size, MASK_COLOUR)
     for window in windows.app:
         if (shown := screen.crop(window.box)) is not None:
             image.paste(shown, window.box.intersection(screen.display))

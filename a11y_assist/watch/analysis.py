@@ -23,6 +23,10 @@ class Analysis:
         self._running, self._writing = threading.Lock(), threading.Lock()
         self._warned: set[str] = set()
 
+    @property
+    def busy(self) -> bool:
+        return self._running.locked()
+
     def run(self, screen: Screen) -> ScreenResult:
         with self._running:
             try:

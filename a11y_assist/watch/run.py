@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from queue import Queue
+from typing import NoReturn
 
-from a11y_assist.errors import BadInput, DeviceError
+from a11y_assist.errors import AssistError, BadInput, DeviceError
 from a11y_assist.outputs.formats import refuse_to_replace
 from a11y_assist.outputs.summary import NOUNS
 from a11y_assist.outputs.tally import NO_APP_SCREEN
@@ -103,10 +104,26 @@ def watch(plan: Plan, notify: Callable[[str], None]) -> None:
                 ignore_signals()
                 if speaker:
                     speaker.interrupt()
+    failure: AssistError | None = None
     if session.lost_a_device:
-        raise DeviceError("Not every device was watched to the end.")
-    if not board.screens:
-        raise BadInput(f"{plan.package} never came to the front. Check its name." if plan.package else NO_APP_SCREEN)
+        failure = DeviceError("Not every device was watched to the end.")
+    elif not board.screens:
+        failure = BadInput(
+            f"{plan.package} never came to the front. Check its name." if plan.package else NO_APP_SCREEN
+        )
+    if analysis.busy:
+        _exit_at_once(failure, notify)
+    if failure:
+        raise failure
+
+
+def _exit_at_once(failure: AssistError | None, notify: Callable[[str], None]) -> NoReturn:
+    """A model call cannot be stopped, and Python's usual exit aborts when it ends a thread inside one."""
+    with suppress(OSError):
+        if failure:
+            notify(str(failure))
+        sys.stdout.flush()
+    os._exit(2 if failure else 0)
 
 
 def _require_writable(path: Path, *, folder: bool) -> None:

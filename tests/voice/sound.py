@@ -2,6 +2,7 @@
 
 import array
 import os
+import subprocess
 import threading
 import time
 from pathlib import Path
@@ -36,6 +37,15 @@ class SoundTap:
 
     def __exit__(self, *_: object) -> None:
         os.close(self._writing)
+
+    def measure(self) -> tuple[float, float]:
+        """The length in seconds and the loudness of what was played, as sox finds them."""
+        raw = ["-t", "raw", "-r", str(SAMPLE_RATE), "-e", "signed", "-b", "16", "-c", "1"]
+        report = subprocess.run(
+            ["sox", *raw, "-", "-n", "stat"], input=bytes(self.samples), capture_output=True, check=True
+        )
+        figures = dict(" ".join(line.split()).partition(": ")[::2] for line in report.stderr.decode().splitlines())
+        return float(figures["Length (seconds)"]), float(figures["RMS amplitude"])
 
     def _listen(self, reading: int) -> None:
         while sound := os.read(reading, 2**16):

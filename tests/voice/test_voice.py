@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ from a11y_assist.voice import EngineName, Speaker, VoiceSettings, open_engine
 from a11y_assist.voice.scripts import split_by_script
 from tests.rig import wait_until
 from tests.voice.programs import SPEAKS, Programs
-from tests.voice.sound import SAMPLE_RATE, SoundTap
+from tests.voice.sound import SoundTap
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in programs are scripts")
 needs_espeak = pytest.mark.skipif(
@@ -48,17 +47,13 @@ def say(*utterances, **voice):
 
 
 def hear(folder, monkeypatch, words, **voice):
-    """The length in seconds and the loudness of what is played, as sox measures them."""
     folder.mkdir()
     with SoundTap(folder) as tap:
         for name, value in tap.env.items():
             monkeypatch.setenv(name, value)
         assert say(words, engine=EngineName.ESPEAK, **voice) == []
         wait_until(lambda: tap.first_heard)
-    raw = ["-t", "raw", "-r", str(SAMPLE_RATE), "-e", "signed", "-b", "16", "-c", "1"]
-    report = subprocess.run(["sox", *raw, "-", "-n", "stat"], input=tap.samples, capture_output=True, check=True)
-    figures = dict(" ".join(line.split()).partition(": ")[::2] for line in report.stderr.decode().splitlines())
-    return float(figures["Length (seconds)"]), float(figures["RMS amplitude"])
+    return tap.measure()
 
 
 @needs_espeak

@@ -128,6 +128,24 @@ def test_a_signal_ends_it_while_the_device_hangs(rig, tmp_path):
     assert json.loads((tmp_path / "report.json").read_text())["screens"][0]["source"] == standin.serial
 
 
+def test_a_signal_during_a_long_model_call_still_ends_it_cleanly():
+    stuck_in_onnxruntime = """
+import sys
+from a11y_assist.cli import main
+from a11y_assist.model.ocr import read_screen
+from a11y_assist.pipeline import Pipeline
+def run(self, screen):
+    while read_screen(screen.image.reduce(8)) is not None:
+        print("reading", file=sys.stderr)
+Pipeline.run = run
+main()
+"""
+    with Watcher("--device", "demo", "--no-model", command=(sys.executable, "-c", stuck_in_onnxruntime)) as watcher:
+        watcher.err.until("reading")
+        assert watcher.stop() == 2
+        watcher.err.until("No screen of an app was seen")
+
+
 def test_package_keeps_to_one_app(rig, tmp_path):
     standin = rig.plug([BANK, BASKET])
     with watching(standin, "--package", PACKAGE, "--record", tmp_path) as watcher:

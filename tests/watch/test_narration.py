@@ -1,8 +1,13 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from a11y_assist.pipeline import Pipeline, Settings
+from a11y_assist.results import Suggestion
 from a11y_assist.screen import build_screen
+from a11y_assist.understanding import Understanding
 from a11y_assist.watch.narration import Narrator
+from a11y_assist.watch.wording import Wording
 from tests.trees import button, hierarchy, node, text, window
 
 NEW = "new screen"
@@ -99,3 +104,20 @@ def test_typing_is_followed():
 def test_stops_that_only_move_are_not_said(names, shift):
     before, after = (page(*(status(name, 600 + by + 90 * n) for n, name in enumerate(names))) for by in (0, shift))
     assert told(before, after) == [[]]
+
+
+@pytest.mark.parametrize(
+    ("confidence", "as_is", "said"),
+    [
+        (0.95, False, "Share, button, suggested"),
+        (0.6, False, "maybe Share, button, suggested"),
+        (0.1, False, "Unlabelled, button"),
+        (0.95, True, "Unlabelled, Button"),
+    ],
+)
+def test_a_guess_is_marked_hedged_or_held_back(monkeypatch, confidence, as_is, said):
+    screen = page()
+    guess = Understanding({screen.stops[1].element: Suggestion("Share", confidence, "share")})
+    monkeypatch.setattr(Pipeline, "understand", lambda *_: guess)
+    utterances = Wording(as_is).utterances(Pipeline(Settings()).run(screen), Narrator().tell(screen, now=0))
+    assert utterances == ["Basket" if as_is else "Basket, 1 problem", "Basket", said, "Total", "Pay"]
