@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
+from a11y_assist.errors import DeviceError
 from a11y_assist.phone.base import DEMO_SERIAL, Inspection, Notify, Phone, Route
 
 if TYPE_CHECKING:
@@ -32,6 +34,8 @@ def connect(
         from a11y_assist.phone.demo import DemoPhone
 
         return DemoPhone(dpi)
+    if problem := _server_port_problem():
+        raise DeviceError(problem)
 
     from a11y_assist.phone.live import LivePhone
 
@@ -42,7 +46,17 @@ def inspect(serial: str | None) -> Inspection:
     """What `connect` would find. Starts and changes nothing on the device, and reports problems without raising."""
     if serial == DEMO_SERIAL:
         return Inspection(serial=serial, state="device", route=Route.FAST, reason="the built-in recording needs no adb")
+    if problem := _server_port_problem():
+        return Inspection(serial=serial, problem=problem)
 
     from a11y_assist.phone.inspection import inspect_device
 
     return inspect_device(serial)
+
+
+def _server_port_problem() -> str | None:
+    """adbutils reads the port as it is imported, and fails there on a bad one."""
+    port = os.environ.get("ANDROID_ADB_SERVER_PORT", "5037").strip()
+    if port.isdecimal() and 0 < int(port) < 2**16:
+        return None
+    return f"ANDROID_ADB_SERVER_PORT is {port!r}, which is no port number. Mend it or unset it."

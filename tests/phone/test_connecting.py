@@ -65,6 +65,12 @@ def test_missing_adb_says_how_to_install_it(rig, monkeypatch, tmp_path):
     rig.adb("start-server")
 
 
+@pytest.mark.parametrize("port", ["", "tcp:5037", "70000"])
+def test_a_bad_server_port_is_named(monkeypatch, port):
+    monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", port)
+    assert "ANDROID_ADB_SERVER_PORT" in refusal()
+
+
 def test_the_adb_server_is_started_quietly(rig, capfd):
     standin = rig.plug(pages())
     rig.kill_server()
