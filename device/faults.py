@@ -23,6 +23,7 @@ class Fault(StrEnum):
     TALKBACK = "talkback"
     REAL_PHONE = "real-phone"  # not an emulator
     NETWORK_UP = "network-up"
+    NOTIFICATION = "notification"  # the window manager reports a banner over the app
     ANIMATING = "animating"  # the app's nodes are somewhere else in every dump
     TICKING = "ticking"  # the app shows a timer that differs in every dump
     SHUFFLED_WINDOWS = "shuffled-windows"  # the server lists windows in another order each time

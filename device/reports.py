@@ -63,7 +63,12 @@ def dumpsys(handset: Handset, service: str) -> str:
             return f"DISPLAY MANAGER (dumpsys display)\n  mViewports=[DisplayViewport{{{viewport}}}]"
         case "window":
             package = dumps.foreground_package(handset.slide.xml)
-            return f"  mCurrentFocus=Window{{41b37570 u0 {package}/{package}.MainActivity}}"
+            app = f"Window{{41b37570 u0 {package}/{package}.MainActivity}}"
+            banner = str(Fault.NOTIFICATION in handset.faults).lower()
+            return (
+                f"  Window #0 Window{{a79440b u0 NotificationShade}}:\n    isVisible={banner}\n"
+                f"  Window #1 {app}:\n    isVisible=true\n  mCurrentFocus={app}"
+            )
         case "SurfaceFlinger":
             displays = [DARK_DISPLAY] * (Fault.TWO_DISPLAYS in handset.faults) + [MAIN_DISPLAY]
             return "\n".join(f"Display {name} (HWC display {port}): port={port}" for port, name in enumerate(displays))

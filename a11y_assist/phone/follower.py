@@ -16,7 +16,7 @@ from a11y_assist.phone.connection import Connection
 from a11y_assist.phone.failures import Unreadable, no_tree
 from a11y_assist.phone.fast import MAX_DEPTH
 from a11y_assist.phone.settling import Looks, Settler, looks_of
-from a11y_assist.phone.survey import read_density
+from a11y_assist.phone.survey import is_notification_showing, read_density
 from a11y_assist.screen import Element, Screen, build_screen
 from a11y_assist.screen.dump import parse_dump
 from a11y_assist.screen.secrets import SecretFields
@@ -29,6 +29,7 @@ _BETWEEN_DUMPS = 0.03  # two frames, so that whatever is moving has moved
 _OUT_OF_SYNC_PAUSE = 0.15
 _OUT_OF_SYNC_RETRIES = 2
 _STILL_MOVING = "The screen kept moving, so no screenshot matches it; working from the tree alone."
+_COVERED = "A notification is showing, so no screenshot was kept; working from the tree alone."
 _TOO_DEEP = f"The tree is cut at {MAX_DEPTH} levels; anything deeper was not checked."
 
 
@@ -52,7 +53,9 @@ class Follower:
         deadline = time.monotonic() + SETTLE_LIMIT_SECONDS[route]
         while self._settler.is_new:
             overdue = time.monotonic() > deadline
-            if self._settler.steady or (route is Route.PLAIN and not overdue):  # a plain dump itself waits for quiet
+            covered = self._is_covered(adb)
+            quiet = self._settler.steady or (route is Route.PLAIN and not overdue)  # a plain dump waits for quiet
+            if quiet and not covered:
                 if screen := self._photograph(adb):
                     if overdue or not retries or self._is_in_sync(screen):
                         return self._accept(screen)
@@ -60,7 +63,7 @@ class Follower:
                     adb.pause(_OUT_OF_SYNC_PAUSE)
                     self._glance(adb)
             elif overdue:
-                return self._accept(replace(self._build(adb, None), notes=(_STILL_MOVING,)))
+                return self._accept(replace(self._build(adb, None), notes=(_COVERED if covered else _STILL_MOVING,)))
             else:
                 adb.pause(_BETWEEN_DUMPS)
                 self._glance(adb)
@@ -94,8 +97,15 @@ class Follower:
     def _photograph(self, adb: Adb) -> Screen | None:
         """None if the tree after the picture is not the tree before it."""
         picture = self.camera.take(adb)
+        covered = self._is_covered(adb)
         self._glance(adb)
-        return self._build(adb, picture) if self._settler.steady else None
+        return self._build(adb, picture) if self._settler.steady and not covered else None
+
+    def _is_covered(self, adb: Adb) -> bool:
+        """A plain dump leaves out a notification over the app, so it could not be cut from the picture."""
+        if self.connection.route is Route.FAST or not sort_windows(self._roots).app:
+            return False
+        return is_notification_showing(adb)
 
     def _build(self, adb: Adb, picture: Image.Image | None) -> Screen:
         dpi = self.dpi or read_density(adb)  # asked each time, as testers change "Display size"

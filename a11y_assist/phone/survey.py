@@ -1,4 +1,4 @@
-"""A look at a device before anything is started on it."""
+"""What a device's settings and system tools say of it. Asking starts and changes nothing."""
 
 from __future__ import annotations
 
@@ -76,6 +76,12 @@ def read_screen_reader(adb: Adb) -> str | None:
 def read_density(adb: Adb) -> int | None:
     densities = re.findall(r"density: ([1-9]\d{1,3})\b", adb.text("wm density"))
     return int(densities[-1]) if densities else None  # an override comes last, and wins
+
+
+def is_notification_showing(adb: Adb) -> bool:
+    """From Android 11, banners are drawn in a window that is otherwise invisible."""
+    windows = adb.text("dumpsys window windows").split("Window #")
+    return any(re.match(r".* NotificationShade}:", window) and "isVisible=true" in window for window in windows)
 
 
 def _packages(adb: Adb, setting: str) -> dict[str, str]:

@@ -106,6 +106,14 @@ def test_plain_explains_a_screen_that_is_never_idle(standin, open_phone, monkeyp
         open_phone(standin, capture=Route.PLAIN).capture()
 
 
+def test_plain_keeps_no_picture_with_a_notification_in_it(standin, open_phone, monkeypatch):
+    monkeypatch.setitem(follower.SETTLE_LIMIT_SECONDS, Route.PLAIN, 0.2)
+    standin.before_screenshot = lambda: standin.inject(Fault.NOTIFICATION)
+    screen = open_phone(standin, capture=Route.PLAIN).capture()
+    assert (screen.title, screen.image, standin.calls["screenshot"]) == ("First", None, 1)
+    assert "notification" in screen.notes[0]
+
+
 def test_other_windows_are_told_apart(rig, open_phone):
     keys = window(box=(0, 500, 360, 800), package="org.example.glide")
     standin = rig.plug([page("Home", others=[keys, status_bar()])], faults=[Fault.SHUFFLED_WINDOWS])
