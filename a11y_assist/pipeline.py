@@ -48,9 +48,13 @@ class Pipeline:
         return ScreenReader(self.settings.model_folder, self.settings.provider)
 
     def understand(self, screen: Screen) -> Understanding:
-        if not self.settings.use_model:
+        if self.settings.use_model:
+            return self.model.understand(screen, whole_screen_ocr=self.settings.ocr)
+        if not (self.settings.ocr and screen.image):
             return Understanding()
-        return self.model.understand(screen, whole_screen_ocr=self.settings.ocr)
+        from a11y_assist.model.ocr import read_screen
+
+        return Understanding(text_lines=read_screen(screen.image))
 
     def run(self, screen: Screen) -> ScreenResult:
         judge = Judge(screen, self.settings.config)

@@ -10,10 +10,10 @@ from a11y_assist.errors import BadInput
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     pieces = [content] if isinstance(content, bytes) else content
-    target = path.resolve()  # write through a link, not over it
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    target = Path(os.path.realpath(path))  # write through a link, not over it
+    draft = target.with_name(f".{target.name[:50]}.{os.getpid()}.part")
     try:
-        if target.exists() and not target.is_file():  # a pipe or /dev/stdout cannot be replaced
+        if path.exists() and not path.is_file():  # a pipe or /dev/stdout cannot be replaced
             with path.open("wb") as file:
                 file.writelines(pieces)
             return
@@ -35,6 +35,6 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
 def require_format(found: object, known: int, what: object) -> None:
     """Refuses a stored file whose format version this release cannot read."""
     if not isinstance(found, int) or isinstance(found, bool) or found < 1:
-        raise BadInput(f'{what} has no format version. It should state "format" as {known}.')
+        raise BadInput(f'{what} has no valid format version. It should state "format" as {known}.')
     if found > known:
         raise BadInput(f"{what} is in format {found}, and this release reads up to {known}. Upgrade a11y-assist.")

@@ -71,3 +71,13 @@ def dump(*children, **window_options):
 
 def screen(*children, image=None, dpi=DPI, source="screen.xml", **window_options):
     return build_screen(source, dump(*children, **window_options), image, dpi=dpi)
+
+
+def as_appium(xml):
+    """The same dump as Appium writes it: the tag is the class, and empty attributes are left out."""
+    root = etree.fromstring(xml)
+    for element in list(root.iter("node")):
+        element.tag = element.get("class")
+        for name in [name for name, value in element.items() if not value]:
+            del element.attrib[name]
+    return etree.tostring(root, xml_declaration=True, encoding="UTF-8")

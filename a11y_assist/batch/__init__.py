@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -29,12 +29,10 @@ def read_results(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
-    reports: Collection[Path] = (),
 ) -> Generator[ScreenResult, None, None]:
     """A result for each capture under `paths`, in order; without paths, for the device's current screen.
 
-    What cannot be read gives a result with `error`, so that it does not lose the rest. `reports` are the files
-    that the caller writes, which an earlier run may have left among the captures.
+    What cannot be read gives a result with `error`, so that it does not lose the rest.
     """
     if paths and device:
         raise BadInput("Both PATH and --device were given. Give captures or a device, not both.")
@@ -43,7 +41,7 @@ def read_results(
             screen = phone.capture()
         yield Pipeline(settings).run(screen)
         return
-    captures, unusable = _gather(paths or [DEMO_FOLDER], reports)
+    captures, unusable = _gather(paths or [DEMO_FOLDER])
     yield from unusable
     job = Job(settings, dpi, known_secrets(captures))
     size = 1 if settings.ocr else _SHARE_SIZE
@@ -88,7 +86,7 @@ def _with_progress_bar(done: Iterator[list[ScreenResult]], total: int) -> Iterat
             yield results
 
 
-def _gather(paths: Sequence[Path], reports: Collection[Path]) -> tuple[list[Capture], list[ScreenResult]]:
+def _gather(paths: Sequence[Path]) -> tuple[list[Capture], list[ScreenResult]]:
     captures: list[Capture] = []
     unusable = []
     for path in paths:
@@ -98,6 +96,4 @@ def _gather(paths: Sequence[Path], reports: Collection[Path]) -> tuple[list[Capt
             unusable.append(ScreenResult(str(path), error=str(error)))
     if not captures:
         raise BadInput(unusable[0].error)
-    ours = {path.absolute() for path in reports}
-    distinct = dict.fromkeys(captures)  # `shots/*` names each capture twice
-    return [capture for capture in distinct if capture.dump.path.absolute() not in ours], unusable
+    return list(dict.fromkeys(captures)), unusable  # `shots/*` names each capture twice

@@ -3,30 +3,15 @@
 import importlib.metadata
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
 from typing import Any
 
 from a11y_assist import __version__
 from a11y_assist.batch.work import Job, Share, in_order
 from a11y_assist.errors import AssistError, BadInput, MissingTool
-from a11y_assist.limits import MAX_DUMP_BYTES, MAX_SCREENSHOT_BYTES
 from a11y_assist.results import ScreenResult
-from a11y_assist.sources.capture import Capture, StoredFile
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 120
-
-
-@dataclass(frozen=True)
-class _SentFile(StoredFile):
-    """A file's bytes, or why they could not be read."""
-
-    content: bytes | BadInput = b""
-
-    def read(self, limit: int) -> bytes:
-        if isinstance(self.content, BadInput):
-            raise self.content
-        return self.content
 
 
 def run_on_cluster(job: Job, shares: Iterable[Share], address: str) -> Iterator[list[ScreenResult]]:
@@ -43,7 +28,7 @@ def run_on_cluster(job: Job, shares: Iterable[Share], address: str) -> Iterator[
         # The bytes go in the task and are not scattered, so that the scheduler can redo the work of a lost worker.
         try:
             yield from in_order(
-                lambda share: client.submit(job.run, [_packed(capture) for capture in share], pure=False),
+                lambda share: client.submit(job.run, [capture.in_memory() for capture in share], pure=False),
                 shares,
                 ahead=4 * sum(client.nthreads().values()),
             )
@@ -59,18 +44,3 @@ def _require_workers(client: Any, address: str) -> None:
     versions = client.run(importlib.metadata.version, "a11y-assist", on_error="return")
     if others := [worker for worker, version in versions.items() if version != __version__]:
         raise MissingTool(f"The worker {others[0]} lacks a11y-assist {__version__}. Install that release on it.")
-
-
-def _packed(capture: Capture) -> Capture:
-    return Capture(
-        _sent(capture.dump, MAX_DUMP_BYTES),
-        capture.screenshot and _sent(capture.screenshot, MAX_SCREENSHOT_BYTES),
-        capture.recording and _sent(capture.recording, MAX_DUMP_BYTES),
-    )
-
-
-def _sent(file: StoredFile, limit: int) -> _SentFile:
-    try:
-        return _SentFile(file.path, file.member, file.read(limit))
-    except BadInput as error:
-        return _SentFile(file.path, file.member, error)

@@ -1,17 +1,15 @@
 """The work on one capture, which is the same in this process, a worker and a cluster."""
 
-import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid4
 
-from a11y_assist.errors import AssistError, BadInput
+from a11y_assist.errors import AssistError, BadInput, describe_bug
 from a11y_assist.limits import MAX_DUMP_BYTES
 from a11y_assist.pipeline import Pipeline, Settings
 from a11y_assist.results import ScreenResult
@@ -23,7 +21,7 @@ Share = Sequence[Capture]
 """The captures that a worker is given at once."""
 
 # Between ASCII characters, UTF-16's two byte orders look alike.
-_PASSWORD_FLAGS = tuple('password="true"'.encode(encoding) for encoding in ("ascii", "utf-16-le"))
+_PASSWORD_FLAGS = [f"password={quote}true".encode(encoding) for quote in "\"'" for encoding in ("ascii", "utf-16-le")]
 
 
 def known_secrets(captures: Iterable[Capture]) -> SecretFields:
@@ -61,10 +59,8 @@ class Job:
             return _pipeline(self).run(screen)
         except AssistError:  # such as a missing model, which no other capture would get past
             raise
-        except Exception as error:  # its message is left out, as it may quote the screen
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            fault = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
-            return ScreenResult(capture.source, error=f"a11y-assist failed on it ({fault}). Please report this bug.")
+        except Exception as error:
+            return ScreenResult(capture.source, error=describe_bug(error))
 
 
 @lru_cache(maxsize=2)

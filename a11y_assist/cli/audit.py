@@ -89,7 +89,6 @@ def audit(
         jobs=jobs,
         scheduler=scheduler,
         progress=not (printed == "json" and sys.stdout.isatty()),
-        reports=reports,
     )
     if not (printed == "text" and sys.stdout.isatty()):
         results = with_warnings(results)

@@ -7,12 +7,15 @@ from a11y_assist.results import Remedy
 from a11y_assist.screen import Widget
 from a11y_assist.screen.widgets import TOGGLES
 
+UNFOCUS_IN_LAYOUT = 'android:clickable="false" android:focusable="false" android:importantForAccessibility="no"'
+UNFOCUS_IN_COMPOSE = "Modifier.clearAndSetSemantics {}"
+
 
 def views_snippet(control: Sighted, reason: str, *, in_menu: bool = False, in_code: bool = False) -> str:
     name = _string(control)
     if control.first.remedy is not Remedy.LABEL and not control.reviewed:
-        return 'android:clickable="false" android:focusable="false" android:importantForAccessibility="no"'
-    attribute = "title" if in_menu else "hint" if control.widget is Widget.FIELD else "contentDescription"
+        return UNFOCUS_IN_LAYOUT
+    attribute = "title" if in_menu else label_attribute(control.widget)
     setter = f"{'item' if in_menu else 'view'}.{attribute}"
     if reason.startswith(STATES):
         stem = string_name("", control.first.spot.element)
@@ -27,12 +30,20 @@ def views_snippet(control: Sighted, reason: str, *, in_menu: bool = False, in_co
 
 
 def compose_snippet(control: Sighted) -> str:
-    text = f"stringResource(R.string.{_string(control)})"
     if control.first.remedy is not Remedy.LABEL and not control.reviewed:
-        return "Modifier.clearAndSetSemantics {}"
-    if control.widget is Widget.FIELD:
+        return UNFOCUS_IN_COMPOSE
+    return label_in_compose(control.widget, _string(control))
+
+
+def label_attribute(widget: Widget) -> str:
+    return "hint" if widget is Widget.FIELD else "contentDescription"
+
+
+def label_in_compose(widget: Widget, string: str) -> str:
+    text = f"stringResource(R.string.{string})"
+    if widget is Widget.FIELD:
         return f"TextField(value, onValueChange, label = {{ Text({text}) }})"
-    if control.widget in TOGGLES:
+    if widget in TOGGLES:
         return "Row(Modifier.toggleable(checked, onValueChange = onChange)) { Text(title); Checkbox(checked, null) }"
     return f"Icon(icon, contentDescription = {text})"
 

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from a11y_assist.errors import BadInput
 from a11y_assist.limits import MAX_DUMP_BYTES
-from a11y_assist.sources.capture import StoredFile
+from a11y_assist.sources.files import StoredFile
 
 ANDROID = "http://schemas.android.com/apk/res/android"
 TOOLS = "http://schemas.android.com/tools"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from a11y_assist.errors import BadInput
 from a11y_assist.limits import MAX_DUMP_BYTES
-from a11y_assist.sources.capture import StoredFile
+from a11y_assist.sources.files import StoredFile
 
 
 def read_text(path: Path) -> str:

@@ -1,9 +1,10 @@
 """Code to copy for a finding, where the finding alone says what to write."""
 
 from a11y_assist.fix.android_text import string_element, string_name
+from a11y_assist.fix.snippets import UNFOCUS_IN_COMPOSE, UNFOCUS_IN_LAYOUT, label_attribute, label_in_compose
 from a11y_assist.outputs.wording import offered_label
 from a11y_assist.results import Finding, Remedy
-from a11y_assist.screen.widgets import Widget, widget_of
+from a11y_assist.screen.widgets import widget_of
 
 
 def snippets(finding: Finding, *, varies: bool) -> list[tuple[str, str]]:
@@ -13,10 +14,7 @@ def snippets(finding: Finding, *, varies: bool) -> list[tuple[str, str]]:
     if finding.remedy is Remedy.LABEL:
         return _label(finding)
     if finding.remedy:
-        return [
-            ("Layout", 'android:clickable="false" android:focusable="false" android:importantForAccessibility="no"'),
-            ("Compose", "Modifier.clearAndSetSemantics {}"),
-        ]
+        return [("Layout", UNFOCUS_IN_LAYOUT), ("Compose", UNFOCUS_IN_COMPOSE)]
     if finding.rule == "small-target":
         return [
             ("Layout", 'android:minWidth="48dp" android:minHeight="48dp"'),
@@ -31,12 +29,7 @@ def snippets(finding: Finding, *, varies: bool) -> list[tuple[str, str]]:
 def _label(finding: Finding) -> list[tuple[str, str]]:
     label = offered_label(finding)
     name = string_name(label.text if label else "", finding.resource_id.rpartition(":id/")[2])
-    text = f"stringResource(R.string.{name})"
-    if widget_of(finding.class_name) is Widget.FIELD:
-        pieces = [("Layout", f'android:hint="@string/{name}"'), ("Compose", f"label = {{ Text({text}) }}")]
-    else:
-        pieces = [
-            ("Layout", f'android:contentDescription="@string/{name}"'),
-            ("Compose", f"contentDescription = {text}"),
-        ]
+    widget = widget_of(finding.class_name)
+    layout = f'android:{label_attribute(widget)}="@string/{name}"'
+    pieces = [("Layout", layout), ("Compose", label_in_compose(widget, name))]
     return [*pieces, ("strings.xml", string_element(name, label.text))] if label else pieces

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from a11y_assist.phone import fast
 from a11y_assist.phone.adb import Adb
 from a11y_assist.phone.failures import UNKNOWN_HOLDER
+from a11y_assist.screen.density import parse_density
 
 UNKNOWN_NETWORK = "interfaces could not be listed"
 
@@ -74,8 +75,7 @@ def read_screen_reader(adb: Adb) -> str | None:
 
 
 def read_density(adb: Adb) -> int | None:
-    densities = re.findall(r"density: ([1-9]\d{1,3})\b", adb.text("wm density"))
-    return int(densities[-1]) if densities else None  # an override comes last, and wins
+    return parse_density(adb.text("wm density"))
 
 
 def is_notification_showing(adb: Adb) -> bool:

@@ -6,12 +6,14 @@ from a11y_assist.results import Severity
 from a11y_assist.rules.rule import Fault, Rule, Verdicts
 from a11y_assist.rules.subject import Subject
 from a11y_assist.screen import Element
+from a11y_assist.screen.echoes import WITHHELD
 
 
 def check(subject: Subject) -> Verdicts:
     groups: dict[str, list[Element]] = defaultdict(list)
     for stop in subject.screen.stops:
-        if stop.label:
+        # Names that differ only in a withheld password are not known to be the same.
+        if stop.label and WITHHELD not in stop.label and not stop.element.text_withheld:
             groups[stop.label].append(stop.element)
     for label, group in groups.items():
         if len(group) < 2:

@@ -14,11 +14,14 @@ from a11y_assist.screen.screenshot import decode_screenshot, fit_screenshot, is_
 from a11y_assist.screen.secrets import SecretFields
 from a11y_assist.screen.windows import Windows, sort_windows
 
+Screenshot = bytes | Image.Image | BadInput | None
+"""The picture, or why it could not be read."""
+
 
 def build_screen(
     source: str,
     dump: bytes | Sequence[Element],
-    screenshot: bytes | Image.Image | None,
+    screenshot: Screenshot,
     *,
     dpi: int | None = None,
     secrets: SecretFields | None = None,
@@ -30,21 +33,22 @@ def build_screen(
         raise BadInput("The dump has no nodes, so the screen could not be read. Capture it again.")
     windows = sort_windows(roots, keyboard_package)
     try:
-        image = _usable_image(screenshot, roots, windows)
+        image, margin = _usable_image(screenshot, roots, windows)
     except BadInput as problem:
         display = Box(0, 0, max(root.box.right for root in roots), max(root.box.bottom for root in roots))
-        return Screen(source, windows, display, dpi=dpi, notes=(f"{problem}; working from the tree alone.",))
+        note = f"{str(problem).rstrip('.')}; working from the tree alone."
+        return Screen(source, windows, display, dpi=dpi, notes=(note,))
     display = Box(0, 0, *image.size)
-    masked = private_boxes(windows, display)
+    masked = private_boxes(windows, display, margin)
     paint_over(image, masked)
     return Screen(source, windows, display, image, dpi, masked)
 
 
-def _usable_image(screenshot: bytes | Image.Image | None, roots: Sequence[Element], windows: Windows) -> Image.Image:
-    if screenshot is None:
-        raise BadInput("There is no screenshot")
+def _usable_image(screenshot: Screenshot, roots: Sequence[Element], windows: Windows) -> tuple[Image.Image, int]:
+    if screenshot is None or isinstance(screenshot, BadInput):
+        raise screenshot or BadInput("There is no screenshot")
     image = decode_screenshot(screenshot) if isinstance(screenshot, bytes) else screenshot
-    image = fit_screenshot(image, [root.box for root in roots])
+    image, margin = fit_screenshot(image, [root.box for root in roots])
     if windows.app and is_blank(image, windows.app[0].box):
         raise BadInput("The screenshot is black, as that of a secure window is")
-    return image
+    return image, margin

@@ -1,12 +1,13 @@
 """Parses the XML of stock uiautomator, uiautomator2 and Appium."""
 
 import io
+import json
 import re
 
 from lxml import etree
 
 from a11y_assist.errors import BadInput
-from a11y_assist.limits import MAX_DEPTH, MAX_DUMP_BYTES, MAX_NODES
+from a11y_assist.limits import MAX_ATTRIBUTES, MAX_DEPTH, MAX_DUMP_BYTES, MAX_NODE_CHARACTERS, MAX_NODES
 from a11y_assist.screen.box import Box
 from a11y_assist.screen.element import Element
 from a11y_assist.screen.secrets import SecretFields
@@ -14,9 +15,12 @@ from a11y_assist.screen.widgets import RANGES, Widget, widget_of
 
 _BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
 _NUMBER = re.compile(r"-?\d+\.\d+(E-?\d+)?")
+_FIRST_TAG = re.compile(r"(?:[^<]++|<!--.*?-->|<[?!](?!--))*+<([\w.:-]+)[\s/>]", re.DOTALL)
+_GIANT_NODE = re.compile(f"<[^<]{{{MAX_NODE_CHARACTERS}}}")
 # android.text.InputType: text password, visible password, web password and number password.
 _SECRET_INPUT_TYPES = {0x81, 0x91, 0xE1, 0x12}
 _AGAIN = "Capture the screen again."
+_NO_DUMP = "This XML is not a screen dump: its root is not <hierarchy>. Use `uiautomator dump`."
 
 
 def parse_dump(xml: bytes, secrets: SecretFields | None = None) -> tuple[Element, ...]:
@@ -24,37 +28,71 @@ def parse_dump(xml: bytes, secrets: SecretFields | None = None) -> tuple[Element
     if len(xml) > MAX_DUMP_BYTES:
         raise BadInput(f"The dump is over {MAX_DUMP_BYTES >> 20} MB, the most that is read.")
     try:
-        windows, fields = _read_nodes(xml)
+        windows, fields = _read_nodes(_document(xml))
     except etree.XMLSyntaxError as error:
         # libxml2's own message may quote the file, and so a password.
         raise BadInput(f"The dump is empty, cut off or not XML (line {max(1, error.lineno or 1)}). {_AGAIN}") from None
-    secrets = secrets or SecretFields()
-    for field in fields:
-        secrets.withhold(field)
+    (secrets or SecretFields()).withhold(*fields, windows=windows)
     return tuple(windows)
 
 
+def is_other_xml(head: bytes) -> bool:
+    """Whether a file begins as some other XML document, and not as a dump, however damaged."""
+    first = _FIRST_TAG.match(head.decode(json.detect_encoding(head), errors="replace"))
+    return bool(first and first[1] not in ("hierarchy", "node"))
+
+
+def _document(xml: bytes) -> bytes:
+    """The XML alone, in UTF-8. PowerShell's `>` writes UTF-16 under a declaration that still says UTF-8."""
+    try:
+        text = xml.decode(json.detect_encoding(xml))
+        # adb may print a line first, and `uiautomator dump /dev/tty` glues a message on.
+        document = "".join(text[max(0, text.find("<")) :].partition("</hierarchy>")[:2]).encode()
+    except UnicodeError:
+        raise BadInput(f"The dump is cut off, or is neither UTF-8 nor UTF-16. {_AGAIN}") from None
+    prologue, root, body = text.partition("<hierarchy")
+    if root and "<!DOCTYPE" in prologue:
+        raise BadInput(f"The dump has a DOCTYPE, which Android never writes. {_AGAIN}")
+    if is_other_xml(document):
+        raise BadInput(_NO_DUMP)
+    if "<hierarchy" in body:
+        raise BadInput("The file holds several dumps, one after another. Save each in a file of its own.")
+    if _GIANT_NODE.search(text):
+        raise BadInput(f"A node of the dump has over {MAX_NODE_CHARACTERS:,} characters, the most that are read.")
+    return document
+
+
 def _read_nodes(xml: bytes) -> tuple[list[Element], list[Element]]:
-    events = etree.iterparse(io.BytesIO(xml), events=("start", "end"), resolve_entities=False, no_network=True)
+    events = etree.iterparse(
+        io.BytesIO(xml),
+        events=("start", "end"),
+        encoding="utf-8",
+        resolve_entities=False,
+        remove_comments=True,
+        remove_pis=True,
+    )
     _, root = next(events)
     if root.tag != "hierarchy":
-        raise BadInput("This XML is not a screen dump: its root is not <hierarchy>. Use `uiautomator dump`.")
-    if root.getroottree().docinfo.doctype:
-        raise BadInput(f"The dump has a DOCTYPE, which Android never writes. {_AGAIN}")
+        raise BadInput(_NO_DUMP)
     windows: list[Element] = []
     fields: list[Element] = []
     open_nodes: list[Element] = []
     count = 0
     for event, node in events:
         if node is root:
-            break  # what follows is no XML: `uiautomator dump /dev/tty` glues a message on
+            break
         if event == "end":
             open_nodes.pop()
             continue
         count += 1
-        if count > MAX_NODES or len(open_nodes) >= MAX_DEPTH:
-            raise BadInput(f"The dump has over {MAX_NODES:,} nodes or {MAX_DEPTH} levels, the most that are read.")
+        if count > MAX_NODES:
+            raise BadInput(f"The dump has over {MAX_NODES:,} nodes, the most that are read.")
+        if len(open_nodes) >= MAX_DEPTH:
+            raise BadInput(f"The dump is over {MAX_DEPTH} levels deep, the most that are read.")
+        if len(node.attrib) > MAX_ATTRIBUTES:
+            raise BadInput(f"A node of the dump has over {MAX_ATTRIBUTES} attributes, the most that are read.")
         element = _element(dict(node.items()), str(node.tag), node.sourceline)
+        node.attrib.clear()  # libxml2 would keep them, at many times their size
         if open_nodes:
             open_nodes[-1].adopt(element)
         else:
@@ -107,7 +145,7 @@ def _add_appium_attributes(element: Element, attributes: dict[str, str]) -> None
     element.pane_title = get("pane-title", "")
     element.tooltip = get("tooltip-text", "")
     element.error = get("error", "")
-    element.secret = _whole_number(get("input-type", "")) & 0xFFF in _SECRET_INPUT_TYPES
+    element.secret = (_whole_number(get("input-type", "")) & 0xFFF) in _SECRET_INPUT_TYPES
     if get("showing-hint") == "true":
         element.hint = element.hint or element.text
 

@@ -37,6 +37,8 @@ class Element:
     shown_as_dots: bool = False
     """Android flags it as a password, which it stops doing after "Show password"."""
     text_withheld: bool = False
+    shows_secret: bool = False
+    """Any part of its box may show a secret in clear: its own value, or an echo of another field's."""
     secret_length: int = 0
     """0 also where the withheld text may have been the hint."""
 

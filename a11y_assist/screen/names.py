@@ -1,5 +1,6 @@
 """The name that the app gives a stop: its speakable text, without state or role."""
 
+from a11y_assist.screen.echoes import WITHHELD
 from a11y_assist.screen.element import Element
 from a11y_assist.screen.focus import is_important
 from a11y_assist.screen.widgets import Widget
@@ -11,8 +12,13 @@ _STATE_WORDS = {"on", "off"}
 def name_of(stop: Element) -> str | None:
     parts = _name_parts(stop)
     if not parts and stop.text_withheld:
-        return "Password"  # the withheld text may have been the hint, and this is what TalkBack calls the field
+        return _withheld_name(stop)
     return ", ".join(dict.fromkeys(parts)) or None
+
+
+def _withheld_name(field: Element) -> str:
+    """The withheld text may have been the hint. "Password" is what TalkBack calls a flagged field."""
+    return "Password" if field.shown_as_dots else WITHHELD
 
 
 def own_text(node: Element) -> str:
@@ -26,6 +32,8 @@ def _name_parts(node: Element) -> list[str]:
     if important and node.description:  # even a blank one hides the text and the children
         return [name] if (name := spoken(node.description)) else []
     hint = spoken(node.hint)
+    if node.text_withheld and not hint and not node.actionable:  # it may be all that its parent says
+        return [_withheld_name(node)]
     if hint and node.widget is Widget.FIELD:  # its text is a value
         return [hint]
     parts = [own_text(node)] if important else []

@@ -7,6 +7,9 @@ from a11y_assist.screen.box import Box
 from a11y_assist.screen.element import Element
 from a11y_assist.screen.widgets import Widget
 
+_FARTHEST_MOVE = 50
+"""In siblings. Real wrappers pass a few; without a bound, the time could grow with the square of their number."""
+
 
 def reading_order(window: Element, stops: Set[Element]) -> list[Element]:
     """Depth first in dump order, except that a wrapper sorts by where its content is."""
@@ -16,10 +19,11 @@ def reading_order(window: Element, stops: Set[Element]) -> list[Element]:
 
 def _visit(node: Element, stops: Set[Element], in_web: bool) -> tuple[list[Element], Box]:
     ordered = [node] if node in stops else []
-    if not node.children:
+    children = [child for child in node.children if child.visible]
+    if not children:
         return ordered, node.box
     in_web = in_web or node.widget is Widget.WEB
-    siblings = [(child.box, *_visit(child, stops, in_web)) for child in node.children]
+    siblings = [(child.box, *_visit(child, stops, in_web)) for child in children]
     if not in_web:
         _move_wrappers(siblings)
     for _, below, _ in siblings:
@@ -34,7 +38,7 @@ def _move_wrappers(siblings: list[tuple[Box, list[Element], Box]]) -> None:
         real, _, effective = siblings[start]
         if real == effective:
             continue
-        for place in range(start, len(siblings) - 1):
+        for place in range(start, min(start + _FARTHEST_MOVE, len(siblings) - 1)):
             next_real, _, next_effective = siblings[place + 1]
             if not (_before(next_effective, effective) and _before(real, next_real)):
                 break

@@ -1,10 +1,14 @@
 """Decodes a screenshot and lines it up with the dump's bounds."""
 
+import codecs
 import io
+import struct
+import warnings
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from a11y_assist.errors import BadInput
 from a11y_assist.limits import MAX_PIXELS
@@ -17,47 +21,63 @@ _BARS_SHARE = 1.15
 
 
 def decode_screenshot(data: bytes) -> Image.Image:
+    if data.startswith(codecs.BOM_UTF16_LE):
+        raise BadInput("The screenshot was saved as text, as PowerShell's > does (fetch it with `adb pull`)")
     try:
-        image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
-        if image.width * image.height > MAX_PIXELS:
-            raise Image.DecompressionBombError
-        image.load()
+        with warnings.catch_warnings(action="ignore"):  # Pillow's, of sizes and of damaged metadata
+            image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            ImageOps.exif_transpose(image, in_place=True)  # also decodes it
     except Image.DecompressionBombError:
         raise BadInput(f"The screenshot has over {MAX_PIXELS // 10**6} megapixels") from None
-    except (OSError, SyntaxError, ValueError):
-        raise BadInput("The screenshot is cut off, or is no PNG, JPEG or WebP") from None
+    except (OSError, SyntaxError, ValueError, TypeError, struct.error):  # the last two come from damaged EXIF
+        raise BadInput("The screenshot is cut off or damaged, or is no PNG, JPEG or WebP") from None
     return image
 
 
-def fit_screenshot(image: Image.Image, roots: Sequence[Box]) -> Image.Image:
-    """The picture in RGB, at the scale of the dump's bounds."""
-    if image.mode != "RGB":
-        image = image.convert("RGB")
-    scale = _scale(image.size, [root for root in roots if not root.empty])
+def fit_screenshot(image: Image.Image, roots: Sequence[Box]) -> tuple[Image.Image, int]:
+    """The picture in RGB at the scale of the dump's bounds, and how many pixels it may be out of line with them."""
+    scale, doubt = _scale(image.size, [root for root in roots if not root.empty])
     if scale == 1:
-        return image
-    size = round(image.width / scale), round(image.height / scale)
+        return _in_rgb(image), 0
+    size = max(1, round(image.width / scale)), max(1, round(image.height / scale))
     if size[0] * size[1] > MAX_PIXELS:
         raise BadInput(f"The dump's bounds cover over {MAX_PIXELS // 10**6} megapixels")
-    return image.resize(size, Image.Resampling.BICUBIC)
+    return _in_rgb(image).resize(size, Image.Resampling.BICUBIC), round(doubt * max(size))
 
 
-def _scale(size: tuple[int, int], roots: Sequence[Box]) -> float:
+def _in_rgb(image: Image.Image) -> Image.Image:
+    """Alpha is dropped, not blended: the colours under it are what the display showed."""
+    if image.mode.startswith("I"):  # Pillow clips 16-bit grey, where it scales 16-bit colour
+        image = image.point(lambda level: level / 256)
+    image.info.pop("transparency", None)
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _scale(size: tuple[int, int], roots: Sequence[Box]) -> tuple[float, float]:
+    """Picture pixels to a pixel of the dump, and the share by which that may be wrong."""
     if not roots:
-        return 1
+        return 1, 0
     width, height = size
-    right, bottom = max(root.right for root in roots), max(root.bottom for root in roots)
-    left, top = min(root.left for root in roots), min(root.top for root in roots)
+    left, top, right, bottom = reduce(Box.union, roots)
     if right <= 0 or bottom <= 0:
-        return 1
+        return 1, 0
     if right <= width + _ROUNDING and bottom <= height + _ROUNDING:
-        enlarged = left == top == 0 and width > 1.2 * right and abs(height * right / width - bottom) <= _ROUNDING
-        return width / right if enlarged else 1
+        # Of the window's own shape, or longer by a navigation bar.
+        longest = bottom * _BARS_SHARE if width < height else bottom + _ROUNDING
+        fits = bottom - _ROUNDING <= height * right / width <= longest
+        return width / right if left == top == 0 and width > 1.2 * right and fits else 1, 0
+    floats = left > 0 and top > 0
     # A dialog is centred, so the display reaches as far past it as it starts from the corner.
-    for display_width, display_height in ((right, bottom), (right + left, bottom + top)):
+    for display_width, display_height in ((right, bottom), (right + max(0, left), bottom + max(0, top))):
         low, high = sorted((width / display_width, height / display_height))
-        if high / low <= _BARS_SHARE and (left <= 0 or top <= 0 or display_width > right):
-            return width / display_width if high / low < 1.01 or (left > 0 and top > 0) else low
+        if high / low > _BARS_SHARE or (floats and display_width == right):
+            continue
+        if high / low < 1.01:
+            return width / display_width, 0
+        # On its side, a display has bars on both axes, so a dialog is centred on neither.
+        return (width / display_width, high / low - 1 if width > height else 0) if floats else (low, 0)
     raise BadInput(f"The screenshot ({width} x {height}) does not match the dump ({right} x {bottom})")
 
 

@@ -1,20 +1,32 @@
 """Finds password fields and drops their values."""
 
 import re
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from itertools import takewhile
 
+from a11y_assist.screen.echoes import Echoes
 from a11y_assist.screen.element import Element
 from a11y_assist.screen.widgets import Widget
 from a11y_assist.screen.words import id_words
 
+_PASSWORD = (
+    r"pass(word|code|phrase|wort)|contraseña|mot de passe|wachtwoord|hasło|şifre|kata sandi|mật khẩu|пароль"
+    r"|密码|密碼|パスワード|暗証番号|비밀번호|كلمة (ال)?(مرور|سر)|סיסמה|पासवर्ड"
+)
+# Short words count only on their own, or run together as ids have them: `etpin` is a PIN, and `spinner` is not.
+_BEFORE = "et|edt|edit|txt|text|input|user|login|new|old|confirm|card|atm|sim|m|t"
+_AFTER = "code|number|entry|view|field|input|text|edit"
 _SECRET = re.compile(
-    r"pass(word|wd|code|phrase|wort)|\b(pass|pwd?|psw|m?pin(code)?|cv[vc]\d?|csc|otp|secret|security code)\b"
-    r"|contraseña|mot de passe|senha|wachtwoord|hasło|şifre|kata sandi|mật khẩu|пароль"
-    r"|密码|密碼|パスワード|暗証番号|비밀번호"
-    r"|كلمة (ال)?(مرور|سر)|סיסמה|पासवर्ड|(?<![a-z])pin(?![a-z])",
+    rf"{_PASSWORD}|passw|pwd|cvv|(?<![a-z])(({_BEFORE})?(pin|pass|pw|psw|cvc|otp)({_AFTER})?"
+    r"|csc|senha|secret|security code)(?![a-z])",
     re.IGNORECASE,
 )
+_KEYWORD = re.compile(rf"(?<![a-z])({_PASSWORD}|pin|cvv|senha)(?![a-z])", re.IGNORECASE)
+_PROMPT_MARKS = " .…:*"
 _DOTS = "•●*·∙"
+_DISTINCTIVE_LENGTH = 4
 
 
 class SecretFields:
@@ -23,37 +35,80 @@ class SecretFields:
     def __init__(self) -> None:
         self._seen: set[Hashable] = set()
 
-    def withhold(self, field: Element) -> None:
-        """Drops the value of a secret field, and any echo of it in the field's own subtree."""
-        if not (field.shown_as_dots or field.secret or _says_secret(field) or self._seen & _identities(field)):
+    def withhold(self, *fields: Element, windows: Sequence[Element] = ()) -> None:
+        """Drops the values of those fields that are secret, and their echoes in the fields' families and `windows`."""
+        ids = Counter(field.resource_id for field in fields)
+        values: dict[Element, str] = {}
+        for field in fields:
+            name = field.package, field.hint, field.resource_id
+            places = _places(field, name)
+            known = name in self._seen or not self._seen.isdisjoint(places)
+            if field.shown_as_dots or field.secret or known or _says_secret(field):
+                self._seen.update(places)
+                # A form built from one component gives its e-mail and password fields the same id.
+                if field.resource_id and ids[field.resource_id] == 1:
+                    self._seen.add(name)
+                if value := _drop_value(field):
+                    values[field] = value
+        if not values:
             return
-        self._seen |= _identities(field)
-        value, field.text, field.secret = field.text, "", True
-        if not value or value == field.hint:
-            return
-        field.text_withheld = True
-        if field.hint or not value.strip(_DOTS):
-            field.secret_length = len(value)
-        for node in field.walk():
-            if value in node.description:
-                node.description = node.description.replace(value, "").strip(" ,")
-            if value in node.text:
-                node.text = ""
+        Echoes(values.values()).remove(_families(values))
+        # Far from its field, "1" is just a number, and "Enter password" is the hint again.
+        distinctive = (value for value in values.values() if len(value) >= _DISTINCTIVE_LENGTH and not _prompts(value))
+        Echoes(distinctive).remove(node for window in windows for node in window.walk())
+
+
+def _drop_value(field: Element) -> str:
+    """Returns the value, if it could be recognised elsewhere."""
+    value, field.text, field.secret = field.text, "", True
+    if not value or value == field.hint:
+        return ""
+    field.text_withheld = True
+    readable = value.strip(_DOTS)
+    if field.hint or not readable:
+        field.secret_length = len(value)
+    # Android shows the last character typed for a moment. The flag may stay on while the whole value shows.
+    field.shows_secret = not field.shown_as_dots or (len(readable) > 1 and not _prompts(value))
+    return value if readable and not _KEYWORD.fullmatch(value.strip(_PROMPT_MARKS)) else ""
+
+
+def _prompts(value: str) -> bool:
+    """Whether it reads as a hint, which stock dumps give as an empty field's text."""
+    return bool(_KEYWORD.search(value)) and value.rstrip(_PROMPT_MARKS).replace(" ", "").isalpha()
+
+
+def _families(values: dict[Element, str]) -> set[Element]:
+    """The fields with their descendants and ancestors. Blanks the cells that show a code one character each."""
+    below: set[Element] = set()
+    above: set[Element] = set()
+    for field, value in values.items():
+        above.update(list(takewhile(lambda node: node not in above, field.ancestors())))
+        for node in () if field in below else field.walk():
+            below.add(node)
+            if len(node.text) == 1 and node.text in value:
+                node.text, node.shows_secret = _DOTS[0], True
+    return below | above
 
 
 def _says_secret(field: Element) -> bool:
-    labels = [" ".join(id_words(field.resource_id)), field.hint, field.description]
+    ids, labels = [field.resource_id, field.class_name], [field.hint, field.description]
     # Compose puts a field's label in a child, and TextInputLayout gives the id and hint to a wrapper.
     labels += [child.text for child in field.children if child.text != field.text]
     for wrapper in (field.parent, field.parent and field.parent.parent):
+        if wrapper and wrapper.secret:
+            return True
         if wrapper and wrapper.box.height < 2 * field.box.height and wrapper.widget is not Widget.FIELD:
-            labels += [" ".join(id_words(wrapper.resource_id)), wrapper.hint]
-    return any(_SECRET.search(label) for label in labels)
+            ids.append(wrapper.resource_id)
+            labels.append(wrapper.hint)
+    return any(map(_names_secret, labels)) or any(_names_secret(" ".join(id_words(name))) for name in ids)
 
 
-def _identities(field: Element) -> set[Hashable]:
-    if field.resource_id:
-        return {(field.package, field.hint, field.resource_id)}
-    # The keyboard moves a field without changing its path; an error message changes its path without moving it.
-    path = tuple(node.branch for node in (field, *field.ancestors()))
-    return {(field.package, field.hint, "path", path), (field.package, field.hint, "box", field.box)}
+@lru_cache(maxsize=16)  # many fields may share a wrapper
+def _names_secret(words: str) -> bool:
+    return bool(_SECRET.search(words))
+
+
+def _places(field: Element, name: Hashable) -> tuple[Hashable, Hashable]:
+    """The keyboard moves a field without changing its path; an error message changes its path without moving it."""
+    path = hash(tuple(node.branch for node in (field, *field.ancestors())))
+    return (name, path), (name, field.box)

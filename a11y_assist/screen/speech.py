@@ -77,6 +77,8 @@ def usage_hint(stop: Element) -> str:
 
 def _checked_state(node: Element) -> str:
     if node.widget is Widget.SWITCH:
+        if node.class_name.endswith("ToggleButton") and own_text(node) and not node.description:
+            return ""  # its text is its state
         return "on" if node.checked else "off"
     if not node.checkable or (node.widget is Widget.CHECKED_TEXT and not node.checked):
         return ""
@@ -84,6 +86,8 @@ def _checked_state(node: Element) -> str:
 
 
 def _content(node: Element, candidates: Set[Element], is_stop: bool) -> list[str]:
+    if node.important is False:
+        return _children_content(node, candidates)
     name, role = _name(node), role_of(node)
     if node.widget in IMAGES:
         if not is_stop:
@@ -93,13 +97,20 @@ def _content(node: Element, candidates: Set[Element], is_stop: bool) -> list[str
     elif node.widget in RANGES and not is_stop:
         name = role = ""
     parts = [name, "" if role.casefold() == name.casefold() else role]
-    reads_children = not node.description or node.widget in COLLECTIONS or node.widget is Widget.PAGER
-    if reads_children and node.widget is not Widget.WEB:
-        for child in node.children:
-            if child.visible and child not in candidates and (below := _content(child, candidates, is_stop=False)):
-                parts += [_checked_state(child), *below]
+    # TalkBack leaves a page's text to the WebView's own navigation. Text that is no stop here would go unheard.
+    if not node.description or node.widget in COLLECTIONS or node.widget in (Widget.PAGER, Widget.WEB):
+        parts += _children_content(node, candidates)
     hint = spoken(node.hint)
-    parts += [node.error and f"Error: {spoken(node.error)}", "" if hint == name else hint, spoken(node.tooltip)]
+    said = hint.casefold() == name.casefold()
+    parts += [node.error and f"Error: {spoken(node.error)}", "" if said else hint, spoken(node.tooltip)]
+    return [part for part in parts if part]
+
+
+def _children_content(node: Element, candidates: Set[Element]) -> list[str]:
+    parts = []
+    for child in node.children:
+        if child.visible and child not in candidates and (below := _content(child, candidates, is_stop=False)):
+            parts += [_checked_state(child), *below]
     return [part for part in parts if part]
 
 

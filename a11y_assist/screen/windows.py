@@ -24,23 +24,34 @@ class Windows(NamedTuple):
 def sort_windows(roots: Sequence[Element], keyboard_package: str | None = None) -> Windows:
     ordered = sorted(roots, key=lambda root: (-root.box.area, root.box, root.package))  # dumps list them by hash
     candidates = [root for root in ordered if root.package not in _SYSTEM_PACKAGES]
-    keyboards = [root for root in candidates if _is_keyboard(root, candidates, keyboard_package)]
-    candidates = [root for root in candidates if root not in keyboards]
+    keyboards = _keyboards(candidates, keyboard_package)
+    known = set(keyboards)
+    candidates = [root for root in candidates if root not in known]
     app = [root for root in candidates if root.package in (candidates[0].package, "")]
-    known = {*app, *keyboards}
+    known.update(app)
     return Windows(tuple(app), tuple(keyboards), tuple(root for root in ordered if root not in known))
 
 
-def _is_keyboard(root: Element, windows: Sequence[Element], keyboard_package: str | None) -> bool:
-    named = root.package == keyboard_package or bool(_KEYBOARD_PACKAGE.search(root.package))
-    largest = windows[0]
-    if root is largest:  # a keyboard app's own settings screen is an app like any other
-        return named and root.box.top > 0 and windows[-1].package != root.package
-    if root.package == largest.package:
-        return False
-    docked = root.box.width >= largest.box.width and root.box.top > largest.box.height / 3
-    tall = root.box.height > largest.box.height / 6
-    return named or (docked and tall and any(node.focused and node.widget is Widget.FIELD for node in largest.walk()))
+def _keyboards(windows: Sequence[Element], keyboard_package: str | None) -> list[Element]:
+    if len(windows) < 2:
+        return []
+    named = {root for root in windows if root.package == keyboard_package or _KEYBOARD_PACKAGE.search(root.package)}
+    main, other = windows[0], next((root for root in windows if root not in named), None)
+    # A keyboard's root can be the largest, but a keyboard app's own settings screen is an app like any other.
+    if main in named and other and (main.box.top > 0 or _takes_typing(other)):
+        main = other
+    typing, box = _takes_typing(main), main.box
+
+    def is_keyboard(root: Element) -> bool:
+        docked = typing and root.box.width >= box.width and box.height / 3 < root.box.top
+        docked = docked and root.box.height > box.height / 6
+        return (root in named and docked) if root.package == main.package else (root in named or docked)
+
+    return [root for root in windows if root is not main and is_keyboard(root)]
+
+
+def _takes_typing(window: Element) -> bool:
+    return any(node.focused and node.widget is Widget.FIELD for node in window.walk())
 
 
 def painted_box(window: Element) -> Box:

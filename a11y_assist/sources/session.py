@@ -1,12 +1,12 @@
 """Reads a screen through a test's own session, since Android allows only one automation client at a time."""
 
-import re
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from PIL import Image
 
 from a11y_assist.errors import BadInput
 from a11y_assist.limits import MAX_DEPTH
+from a11y_assist.screen.density import parse_density
 
 _NATIVE = "NATIVE_APP"
 
@@ -56,8 +56,7 @@ def _read_uiautomator2(device: Uiautomator2Device, dpi: int | None) -> Reading:
     # Its own defaults stop at 50 levels, and give a JPEG, whose colours would spoil the contrast checks.
     xml = device.dump_hierarchy(max_depth=MAX_DEPTH - 1)
     png = device.adb_device.screenshot()
-    densities = [] if dpi else re.findall(r"density: ([1-9]\d*)", device.adb_device.shell("wm density"))
-    return Reading(xml, png, int(densities[-1]) if densities else dpi)  # an override comes last
+    return Reading(xml, png, dpi or parse_density(device.adb_device.shell("wm density")))
 
 
 def _read_appium(driver: AppiumDriver, dpi: int | None) -> Reading:

@@ -3,6 +3,7 @@
 from lxml import etree
 
 from a11y_assist.screen import Element, Screen
+from a11y_assist.screen.echoes import WITHHELD
 
 _PASSWORD_INPUT_TYPE = "129"
 
@@ -69,4 +70,5 @@ def _appium_attributes(node: Element) -> dict[str, str | bool | int | None]:
 
 def _withheld_text(field: Element) -> str:
     """Stands in for a value that was dropped, so that the field still reads as filled."""
-    return "•" * field.secret_length or "(withheld)"
+    dot = "●" if "•" in field.hint else "•"  # a text that equals the hint reads as an empty field
+    return dot * field.secret_length or (WITHHELD if field.shows_secret else "Password")

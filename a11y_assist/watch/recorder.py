@@ -8,7 +8,8 @@ from pathlib import Path
 from a11y_assist.errors import BadInput
 from a11y_assist.screen import Screen
 from a11y_assist.sources import RECORDING_FILE, RECORDING_FORMAT
-from a11y_assist.sources.capture import StoredFile, recorded_dpi
+from a11y_assist.sources.capture import recorded_dpi
+from a11y_assist.sources.files import StoredFile
 from a11y_assist.storage import write_atomically
 from a11y_assist.watch.dump_writer import write_dump
 

@@ -132,12 +132,29 @@ def test_basket(a11y):
 """
 
 
-def test_the_fixture_fails_reports_and_keeps_a_baseline(tmp_path):
-    def run_pytest(*arguments):
+@pytest.fixture
+def run_pytest(tmp_path):
+    def run(*arguments):
         command = [sys.executable, "-m", "pytest", "-p", "a11y_assist.pytest_plugin", "--a11y-no-model", *arguments]
         alone = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(Path(a11y_assist.__file__).parents[1])}
         return subprocess.run(command, cwd=tmp_path, env=os.environ | alone, capture_output=True, text=True)
 
+    return run
+
+
+def test_parallel_workers_each_write_a_report_and_refuse_to_update_a_baseline(tmp_path, run_pytest):
+    (tmp_path / "test_shop.py").write_text(f"{USERS_TEST}\ndef test_till(a11y):\n    a11y.check(Device())\n")
+    parallel = ("-p", "xdist.plugin", "-n", "2")
+    assert "2 failed" in run_pytest(*parallel, "--a11y-report=report.json").stdout
+    reports = [json.loads((tmp_path / f"gw{worker}-report.json").read_text()) for worker in (0, 1)]
+    sources = sorted(screen["source"] for report in reports for screen in report["screens"])
+    assert sources == ["test_shop.py::test_basket empty", "test_shop.py::test_till"]
+    refused = run_pytest(*parallel, "--a11y-baseline=known.json", "--a11y-update-baseline")
+    assert "Update it without -n" in refused.stdout
+    assert not (tmp_path / "known.json").exists()
+
+
+def test_the_fixture_fails_reports_and_keeps_a_baseline(tmp_path, run_pytest):
     (tmp_path / "test_shop.py").write_text(USERS_TEST)
     failed = run_pytest("--a11y-report=report.json")
     assert failed.returncode == 1

@@ -140,6 +140,7 @@ def test_a_written_dump_reads_back_the_same(kind, attributes, tag):
     child.tag = tag
     screen = build_screen("test", hierarchy(window(child)), None)
     again = build_screen("test", write_dump(screen), None)
-    names = [field.name for field in fields(Element) if field.name not in ("parent", "children")]
+    # `shows_secret` tells what to paint over, which has been done by the time that a screen is recorded.
+    names = [field.name for field in fields(Element) if field.name not in ("parent", "children", "shows_secret")]
     for before, after in zip(screen.elements, again.elements, strict=True):
         assert {name: getattr(after, name) for name in names} == {name: getattr(before, name) for name in names}
