@@ -1,0 +1,1 @@
+"""The commands of `python -m models`. Each imports torch only once it runs."""

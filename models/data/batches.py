@@ -1,0 +1,143 @@
+"""The batch for each step of training. It depends on the seed and the step alone, so a run resumes exactly."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from random import Random
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from a11y_assist.model.features import Batch, Kind, Window, make_batch
+from a11y_assist.model.lexicon import END
+from models.data.augment import MOST_TOKENS, redraw, thin_out
+from models.data.corpus import Corpus
+from models.data.examples import ICON_NUMBERS, Target, label_words
+from models.data.stock import Stock
+from models.data.synthetic import synthetic_example
+from models.network.decoder import LONGEST_LABEL
+from models.recipe import Recipe
+
+MOST_LABELS = 5
+_ROWS_A_SCREEN = {
+    "pieces": 22,
+    **dict.fromkeys(("subjects", "id_strings", "id_words", "icons", "pointer_ranks"), 8),
+    **dict.fromkeys(("labels", "label_owners"), 9),
+}
+_NO_LABEL = [-1] * (LONGEST_LABEL + 1)
+
+
+class Stage(StrEnum):
+    GLYPHS = "glyphs"
+    PRETRAINING = "pretraining"
+    FINETUNING = "finetuning"
+
+
+class Batches(torch.utils.data.Dataset[dict[str, torch.Tensor]]):
+    def __init__(self, corpus: Corpus, recipe: Recipe, process: int = 0) -> None:
+        self.corpus, self.recipe, self.process = corpus, recipe, process
+        self.stock, self.lexicon = Stock(corpus, recipe), corpus.lexicon()
+        self._taught = [example for example in corpus.train if example.targets] or corpus.train
+
+    def __getitem__(self, index: tuple[Stage, int]) -> dict[str, torch.Tensor]:
+        stage, step = index
+        random = Random(f"{self.recipe.seed} {self.process} {stage} {step}")
+        arrays: dict[str, NDArray[Any]] = {}
+        crops: list[int] = []
+        if stage is not Stage.GLYPHS:
+            windows, targets = zip(
+                *(self._window(stage, random) for _ in range(self.recipe.screens_a_step)), strict=True
+            )
+            batch = make_batch(windows, self.lexicon, read_answers=stage is Stage.PRETRAINING)
+            wanted = (
+                self._token_words(batch, windows)
+                if stage is Stage.PRETRAINING
+                else self._labels(batch, windows, targets)
+            )
+            arrays, crops = self._padded(batch.arrays | wanted), batch.crops
+        # The same count each step spares cuDNN from planning anew, and the extra crops keep the glyphs learned.
+        extra = -len(crops) % self.recipe.crops_a_step or self.recipe.crops_a_step
+        arrays["crops"] = np.array(crops + self.stock.training_crops(extra, random))
+        return {name: torch.from_numpy(np.ascontiguousarray(values)) for name, values in arrays.items()}
+
+    def _padded(self, arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+        """To a few shapes, each of which the GPU plans for once."""
+        screens = self.recipe.screens_a_step
+        padded = {}
+        for name, values in arrays.items():
+            steps = [screens * _ROWS_A_SCREEN[name]] if name in _ROWS_A_SCREEN else [1, MOST_TOKENS]
+            steps += {"paths": [16], "pointer_ranks": [MOST_TOKENS]}.get(name, [])
+            extra = [(0, -size % step if size else step) for size, step in zip(values.shape, steps, strict=False)]
+            filler = -1 if name in ("icons", "labels", "token_words") else 0
+            padded[name] = np.pad(values, extra + [(0, 0)] * (values.ndim - len(extra)), constant_values=filler)
+        return padded
+
+    def _window(self, stage: Stage, random: Random) -> tuple[Window, dict[int, Target]]:
+        pretraining = stage is Stage.PRETRAINING
+        if random.random() < self.recipe.synthetic_share / (2 if pretraining else 1):
+            example = synthetic_example(self.stock, random)
+        else:
+            example = (
+                random.choice(self.corpus.train)
+                if pretraining
+                else redraw(random.choice(self._taught), self.stock, random)
+            )
+        return thin_out(example if example.nodes else random.choice(self.corpus.train), self.recipe, random)
+
+    def _spelled(self, text: str, id_words: Sequence[str]) -> list[int] | None:
+        """The decoder's steps for a text, if it can write it."""
+        numbers = [self.lexicon.number(word, id_words) for word in label_words(text.lower())]
+        known = [number for number in numbers if number is not None]
+        if not 0 < len(known) == len(numbers) <= LONGEST_LABEL:
+            return None
+        return [*known, END, *_NO_LABEL][: LONGEST_LABEL + 1]
+
+    def _token_words(self, batch: Batch, windows: Sequence[Window]) -> dict[str, NDArray[Any]]:
+        """What MOG and MVG regenerate: the words, among those that the decoder has, of OCR and of descriptions."""
+        words = np.full((*batch.arrays["kinds"].shape, LONGEST_LABEL + 1), -1)
+        for row, tokens in enumerate(batch.tokens):
+            for column, (kind, place) in enumerate(tokens):
+                if kind in (Kind.OCR, Kind.VH):
+                    node = windows[row].nodes[place]
+                    if text := node.ocr if kind is Kind.OCR else node.description:
+                        known = [word for word in label_words(text.lower()) if word in self.lexicon.numbers]
+                        words[row, column] = self._spelled(" ".join(known[:LONGEST_LABEL]), ()) or _NO_LABEL
+        return {"token_words": words}
+
+    def _labels(
+        self, batch: Batch, windows: Sequence[Window], targets: Sequence[dict[int, Target]]
+    ) -> dict[str, NDArray[Any]]:
+        """Each way to give each acceptable label. Rank 2 marks the best label that can be given, and 1 the others."""
+        count, length = len(batch.subjects), batch.arrays["kinds"].shape[1]
+        icons, pointer_ranks = np.full(count, -1), np.zeros((count, length), np.int64)
+        labels, owners = [_NO_LABEL], [(0, 0, 0)]
+        texts: list[dict[str, list[int]]] = [{} for _ in windows]
+        for row, copies in enumerate(batch.texts):
+            for column, text in enumerate(copies):
+                if text and self.recipe.copying:
+                    texts[row].setdefault(_comparable(text), []).append(column)
+        for subject, (row, place) in enumerate(batch.subjects):
+            target = targets[row].get(place, Target())
+            icons[subject] = ICON_NUMBERS.get(target.icon, -1)
+            id_words = windows[row].nodes[place].id_words if self.recipe.copying else ()
+            distinct = list(dict.fromkeys(map(_comparable, target.labels)))[:MOST_LABELS]
+            rank = 2
+            for slot, label in enumerate(distinct, 1):
+                columns, spelled = texts[row].get(label), self._spelled(label, id_words)
+                if columns:
+                    pointer_ranks[subject, columns] = rank
+                if spelled:
+                    labels.append(spelled)
+                    owners.append((subject, slot, rank))
+                rank = 1 if columns or spelled else rank
+        return {
+            "icons": icons,
+            "pointer_ranks": pointer_ranks,
+            "labels": np.array(labels),
+            "label_owners": np.array(owners),
+        }
+
+
+def _comparable(text: str) -> str:
+    return " ".join(label_words(text.lower())) or text

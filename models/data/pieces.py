@@ -1,0 +1,53 @@
+"""The text encoder's word pieces and their first vectors, and the decoder's words."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+from tokenizers.implementations import BertWordPieceTokenizer
+
+from models.data.examples import label_words
+from models.recipe import Recipe
+
+
+def word_pieces(recipe: Recipe, texts: Iterable[str]) -> tuple[str, NDArray[np.float16]]:
+    """The tokenizer as JSON, and a vector for each piece."""
+    if not recipe.text_model:
+        learned = BertWordPieceTokenizer()
+        learned.train_from_iterator(texts, vocab_size=4000, min_frequency=1, show_progress=False)
+        vectors = np.random.default_rng(recipe.seed).normal(size=(learned.get_vocab_size(), recipe.piece_width))
+        return learned.to_str(), vectors.astype(np.float16)
+    tokenizer = Tokenizer.from_pretrained(recipe.text_model)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer.to_str(), _distil(recipe, tokenizer) if recipe.piece_width else np.zeros((0, 0), np.float16)
+
+
+@torch.no_grad()
+def _distil(recipe: Recipe, tokenizer: Tokenizer) -> NDArray[np.float16]:
+    """Each piece as the pretrained model reads it alone, so that "trash" starts out near "delete"."""
+    from sklearn.decomposition import PCA
+    from transformers import AutoModel
+
+    teacher = AutoModel.from_pretrained(recipe.text_model)
+    start, end = tokenizer.encode("").ids
+    alone = torch.tensor([[start, piece, end] for piece in range(tokenizer.get_vocab_size())])
+    read = torch.cat([teacher(pieces).last_hidden_state.mean(1) for pieces in torch.split(alone, 1024)])
+    vectors = PCA(recipe.piece_width, whiten=True, random_state=0).fit_transform(torch.nn.functional.normalize(read))
+    return np.asarray(vectors, np.float16)
+
+
+def decoder_words(labels: Iterable[str]) -> list[str]:
+    """The English words that labels use at least twice, after the end mark, each in the case that it has mid-label."""
+    counts: Counter[str] = Counter()
+    spellings: Counter[str] = Counter()
+    for label in labels:
+        words = [word for word in label_words(label) if word.isascii() and not word.isdecimal()]
+        counts.update(word.lower() for word in words)
+        title_case = len(words) > 1 and all(word[0].isupper() for word in words)
+        spellings.update(word for place, word in enumerate(words) if (place and not title_case) or not word.istitle())
+    usual = {word.lower(): word for word, _ in reversed(spellings.most_common())}
+    return ["", *sorted(usual.get(word, word) for word, count in counts.items() if count >= 2)]

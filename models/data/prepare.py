@@ -1,0 +1,149 @@
+"""Builds a corpus from a data folder. docs/training.md describes the folder."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.progress import track
+
+from a11y_assist.errors import BadInput
+from a11y_assist.model.nodes import NO_CROP, Node, Trait
+from a11y_assist.sources import RECORDING_FILE, Capture, find_captures
+from models.data.app_icons import read_app_icons
+from models.data.concepts import load_concepts
+from models.data.controls import read_controls
+from models.data.corpus import Corpus
+from models.data.examples import Example, Glyph, Target
+from models.data.glyphs import SIDE, Glyphs, fetch_sets, render_glyphs
+from models.data.pieces import decoder_words, word_pieces
+from models.data.real_screens import Captured, capture_example
+from models.data.rico import read_rico
+from models.data.splits import split_paths
+from models.data.synthetic import scene_labels
+from models.data.teacher import teacher_vectors
+from models.recipe import Recipe
+
+_SAME_PICTURE = 10
+
+
+def prepare_corpus(recipe: Recipe, data: Path, more_captures: Sequence[Path], cache: Path) -> Corpus:
+    """`cache` keeps the icon fonts and their masks."""
+    pictures = _Pictures()
+    train_paths = [*split_paths(data, "train"), *more_captures]
+    if not train_paths:
+        raise BadInput(f"{data} has no screens-train folder or zip. See docs/training.md.")
+    captured = list(_capture(train_paths, data / "controls-train.jsonl", recipe, for_training=True))
+    _label_repeats(captured)
+    train = [pictures.adopt(screen, learn=True) for screen in captured]
+    lines = {words: pictures.add(picture, "text") for screen in captured for words, picture in screen.lines}
+    trained_on = len(pictures.stored)
+    held_out = _capture(split_paths(data, "dev"), data / "controls-dev.jsonl", recipe, for_training=False)
+    dev = [pictures.adopt(screen, learn=False) for screen in held_out if screen.labelled]
+    drawn = [(Glyph(-1), np.zeros((SIDE, SIDE), np.uint8)), *_glyphs(recipe, data, cache)]
+    glyphs = [glyph for glyph, _ in drawn]
+    texts = (text for example in train for node in example.nodes for text in (node.text, *node.id_words))
+    tokenizer, piece_vectors = word_pieces(recipe, texts)
+    if not pictures.stored:
+        raise BadInput(f"No capture in {data} has a screenshot with a control on it.")
+    return Corpus(
+        train=train,
+        dev=dev,
+        pictures=np.array(pictures.stored),
+        picture_icons=[votes.most_common(1)[0][0] if votes else "" for votes in pictures.icons],
+        lines=list(lines.items()),
+        masks=np.array([mask for _, mask in drawn]),
+        glyphs=glyphs,
+        tokenizer=tokenizer,
+        words=decoder_words(_all_labels(train, glyphs)),
+        piece_vectors=piece_vectors,
+        teacher_vectors=teacher_vectors(recipe, np.array(pictures.stored[:trained_on])),
+    )
+
+
+class _Pictures:
+    def __init__(self) -> None:
+        self.stored: list[NDArray[np.uint8]] = []
+        self.icons: list[Counter[str]] = []
+        self._places: dict[bytes, int] = {}
+
+    def add(self, picture: NDArray[np.uint8], icon: str) -> int:
+        place = self._places.setdefault((picture >> 4).tobytes(), len(self.stored))
+        if place == len(self.stored):
+            self.stored.append(picture)
+            self.icons.append(Counter())
+        if icon:
+            self.icons[place][icon] += 1
+        return place
+
+    def adopt(self, screen: Captured, learn: bool) -> Example:
+        _, nodes, targets = screen.example
+        for place, node in enumerate(nodes):
+            if node.crop != NO_CROP:
+                icon = targets[place].icon if learn and place in targets else ""
+                nodes[place] = node._replace(crop=self.add(screen.crops[node.crop], icon))
+        return screen.example
+
+
+def _capture(paths: Iterable[Path], controls_file: Path, recipe: Recipe, for_training: bool) -> Iterator[Captured]:
+    controls = read_controls(controls_file)
+    sources: list[Path | Capture] = []
+    for path in paths:
+        sources += sorted(file for file in path.glob("*.json") if file.name != RECORDING_FILE) or find_captures(path)
+    for source in track(sources, "Reading screens"):
+        try:
+            screen = read_rico(source) if isinstance(source, Path) else source.load()
+        except BadInput as error:
+            logging.warning("Left out %s: %s", source if isinstance(source, Path) else source.source, error)
+            continue
+        captured = capture_example(screen, controls.get(Path(screen.source).stem, {}), recipe, for_training)
+        if captured.example.nodes:
+            yield captured
+
+
+def _label_repeats(screens: Sequence[Captured]) -> None:
+    """A control is labelled once an app. Its repeats get the label too, unless that comes from the text beside it."""
+    known: dict[tuple[str, tuple[str, ...]], list[tuple[NDArray[np.int16], Target]]] = defaultdict(list)
+
+    def picture(screen: Captured, node: Node) -> NDArray[np.int16]:
+        return screen.crops[node.crop].astype(np.int16)
+
+    for screen in screens:
+        app, nodes, targets = screen.example
+        texts = {node.text for node in nodes}
+        for place in screen.labelled:
+            if nodes[place].crop != NO_CROP:
+                copied = texts.intersection(targets[place].labels)
+                target = Target(targets[place].icon) if copied else targets[place]
+                known[app, nodes[place].id_words].append((picture(screen, nodes[place]), target))
+    for screen in screens:
+        app, nodes, targets = screen.example
+        for place, node in enumerate(nodes):
+            if node.crop != NO_CROP and node.traits & Trait.STOP and place not in screen.labelled:
+                for other, target in known.get((app, node.id_words), ()):
+                    if np.abs(picture(screen, node) - other).mean() < _SAME_PICTURE:
+                        targets[place] = Target(target.icon, target.labels or targets.get(place, Target()).labels)
+
+
+def _glyphs(recipe: Recipe, data: Path, cache: Path) -> Iterator[tuple[Glyph, NDArray[np.uint8]]]:
+    if recipe.icon_fonts:
+        rendered = cache / "glyphs.npz.xz"
+        if not rendered.exists():
+            fetch_sets(cache / "icon-sets")
+            render_glyphs(cache / "icon-sets").save(rendered)
+        fonts = Glyphs.load(rendered)
+        for mask, concept, name in zip(fonts.masks, fonts.concept.tolist(), fonts.names, strict=True):
+            yield Glyph(concept, name.capitalize() if concept < 0 else ""), mask
+    if (data / "app-icons.zip").exists():
+        yield from read_app_icons(data / "app-icons.zip")
+
+
+def _all_labels(train: Iterable[Example], glyphs: Iterable[Glyph]) -> Iterator[str]:
+    """Ours count twice, so that each of their words is kept; an app's count once, so that its own jargon is not."""
+    ours = [*scene_labels(), *(label for concept in load_concepts() for label in concept.labels)]
+    yield from ours * 2
+    yield from (glyph.label for glyph in glyphs)
+    used = {(app, label) for app, _, targets in train for target in targets.values() for label in target.labels}
+    yield from (label for _, label in sorted(used))

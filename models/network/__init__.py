@@ -1,0 +1,1 @@
+"""UIBert in torch."""

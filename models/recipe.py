@@ -1,0 +1,73 @@
+"""The settings that make one model."""
+
+import dataclasses
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from a11y_assist.errors import BadInput
+
+RECIPES = Path(__file__).with_name("recipes")
+
+
+@dataclasses.dataclass(frozen=True)
+class Recipe:
+    """The defaults are the `compact` recipe's."""
+
+    name: str = "compact"
+    seed: int = 0
+
+    crop_side: int = 48
+    image_model: str = ""
+    """A pretrained timm model. Without one, a small CNN is trained from nothing."""
+    channels: Sequence[int] = (32, 64, 128, 256)
+    text_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """Gives the word pieces and their first vectors. Without one, they are learned from the corpus."""
+    piece_width: int = 64
+    """Pieces are pooled at this width; at 0, `text_model` itself is the text encoder."""
+    width: int = 192
+    layers: int = 3
+    heads: int = 6
+    dropout: float = 0.1
+    tree_positions: bool = True
+    copying: bool = True
+
+    read_ocr: bool = True
+    pixels_only: bool = False
+    icon_fonts: bool = True
+    icon_styles: bool = True
+    """Discs, badges, photos and dark themes."""
+    app_icons: bool = True
+    synthetic_share: float = 0.6
+    id_dropping: float = 0.35
+
+    teacher_model: str = ""
+    """A SigLIP whose view of the real crops the image encoder learns to give too. It is asked during `prepare`."""
+    teacher_weight: float = 0.0
+
+    glyph_steps: int = 6000
+    pretraining_steps: int = 1500
+    finetuning_steps: int = 5000
+    screens_a_step: int = 96
+    crops_a_step: int = 1536
+    learning_rate: float = 1.5e-3
+    label_weight: float = 0.4
+    """How much the one best label counts, beside the chance of giving any acceptable one."""
+    checkpoint_steps: int = 1000
+    workers: int = 4
+    cuda_graphs: bool = True
+
+
+def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
+    """`name` is a built-in recipe or a TOML file; each override is a line of TOML."""
+    path = Path(name) if name.endswith(".toml") else RECIPES / f"{name}.toml"
+    try:
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig")) | tomllib.loads("\n".join(overrides))
+    except OSError as error:
+        known = ", ".join(sorted(file.stem for file in RECIPES.glob("*.toml")))
+        raise BadInput(f"There is no recipe {name}. Give a TOML file, or one of: {known}.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"The recipe or a --set is not TOML: {error}.") from error
+    if unknown := settings.keys() - {field.name for field in dataclasses.fields(Recipe)}:
+        raise BadInput(f"A recipe has no setting {', '.join(sorted(unknown))}. See models/recipe.py.")
+    return Recipe(**{"name": path.stem, **settings})

@@ -1,0 +1,51 @@
+"""Teaches the image encoder what each picture shows. It is the first stage, and runs beside the other two."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from a11y_assist.model.record import UNCLEAR
+from models.data.concepts import load_concepts
+from models.data.corpus import Corpus
+from models.data.examples import ICON_NUMBERS
+from models.data.teacher import TEACHER_WIDTH
+from models.network.uibert import UIBert
+
+
+def mean_loss(scores: Tensor, wanted: Tensor, smoothing: float = 0.0) -> Tensor:
+    """Cross-entropy over the rows whose class is known (not -1); zero where there are none."""
+    total = F.cross_entropy(scores.float(), wanted, ignore_index=-1, reduction="sum", label_smoothing=smoothing)
+    return total / (wanted >= 0).sum().clamp(min=1)
+
+
+class GlyphTask(nn.Module):
+    """Classes are coarse (a bell and a crossed-out bell share one), so concepts and icon names are learned too."""
+
+    def __init__(self, network: UIBert, corpus: Corpus) -> None:
+        super().__init__()
+        concepts = load_concepts()
+        names: dict[int | str, int] = {}
+        icons, meanings = [ICON_NUMBERS.get(icon, -1) for icon in corpus.picture_icons], [-1] * len(corpus.pictures)
+        for glyph in corpus.glyphs:
+            unknown = glyph.concept < 0 and glyph.from_app
+            icon = concepts[glyph.concept].icon if glyph.concept >= 0 else UNCLEAR
+            # An icon known only by its name may well look like one of the classes.
+            icons.append(-1 if glyph.concept < 0 and glyph.label else ICON_NUMBERS[icon])
+            name = glyph.concept if glyph.concept >= 0 else glyph.label
+            meanings.append(-1 if unknown else names.setdefault(name, len(names)))
+        self.icons = nn.Buffer(torch.tensor(icons), persistent=False)
+        self.meanings = nn.Buffer(torch.tensor(meanings), persistent=False)
+        self.head = nn.Linear(network.image_encoder.width, len(names))
+        self.taught = nn.Buffer(torch.from_numpy(corpus.teacher_vectors).float(), persistent=False)
+        self.imitation = nn.Linear(network.image_encoder.width, TEACHER_WIDTH)
+
+    def forward(self, network: UIBert, glyphs: Tensor, crops: Tensor) -> dict[str, Tensor]:
+        losses = {
+            "class": mean_loss(network.glyph_icons(glyphs), self.icons[crops], smoothing=0.03),
+            "concept": mean_loss(self.head(glyphs), self.meanings[crops], smoothing=0.03),
+        }
+        if weight := network.recipe.teacher_weight:
+            known = crops < len(self.taught)
+            unlike = 1 - F.cosine_similarity(self.imitation(glyphs).float(), self.taught[crops * known])
+            losses["teacher"] = weight * (unlike * known).sum() / known.sum().clamp(min=1)
+        return losses

@@ -1,0 +1,143 @@
+"""Runs the stages on a CPU, a GPU or several processes, with checkpoints."""
+
+import dataclasses
+import io
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator, DistributedDataParallelKwargs
+from rich.console import Console
+from rich.progress import Progress
+from safetensors.torch import load_file, save
+
+from a11y_assist.errors import BadInput
+from a11y_assist.storage import require_format, write_atomically
+from models.data.batches import Batches, Stage
+from models.data.corpus import Corpus
+from models.network.uibert import Arrays, UIBert
+from models.recipe import Recipe
+from models.training.replay import Replayed, Step
+from models.training.trainee import Trainee
+
+WEIGHTS_FILE = "weights.safetensors"
+CHECKPOINT_FILE = "checkpoint.pt"
+_FORMAT = 1
+_REPORT_STEPS = 500
+
+
+def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None = None) -> UIBert | None:
+    """Resumes from the checkpoint in `folder`, if there is one. Only the main process gets the network back."""
+    on_gpu = torch.cuda.is_available()
+    accelerator = Accelerator(
+        cpu=not on_gpu,
+        mixed_precision="bf16" if on_gpu and torch.cuda.is_bf16_supported() else "no",
+        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)],
+    )
+    torch.backends.cudnn.benchmark = True
+    torch.manual_seed(recipe.seed)
+    trainee = Trainee(corpus, recipe)
+    if start_from:
+        _load_matching(trainee, start_from)
+    trainee.network.image_encoder.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    trainee.to(accelerator.device)
+    optimiser = _optimiser(trainee)
+    done = _resume(folder / CHECKPOINT_FILE, recipe, trainee, optimiser)
+    model = accelerator.prepare(trainee).train()
+    for group in optimiser.param_groups:
+        group["lr"] = torch.zeros((), device=accelerator.device)  # a replayed step reads it from the device
+
+    def learn(stage: Stage, batch: Arrays) -> dict[str, torch.Tensor]:
+        optimiser.zero_grad()
+        losses = model(stage, batch)
+        accelerator.backward(sum(losses.values()))
+        torch.nn.utils.clip_grad_norm_(trainee.parameters(), 2.0)
+        optimiser.step()
+        return {name: loss.detach() for name, loss in losses.items()}
+
+    replayable = on_gpu and accelerator.num_processes == 1 and recipe.cuda_graphs
+    take_step: Step = Replayed(learn) if replayable else learn
+    plan = list(_plan(recipe))
+    loader = torch.utils.data.DataLoader(
+        Batches(corpus, recipe, accelerator.process_index),
+        batch_size=None,
+        sampler=[(stage, step) for stage, step, _ in plan[done:]],
+        num_workers=recipe.workers,
+        pin_memory=on_gpu,
+    )
+    with Progress(console=Console(stderr=True, quiet=not accelerator.is_main_process)) as progress:
+        bar = progress.add_task("Training", total=len(plan), completed=done)
+        for number, ((stage, step, pace), batch) in enumerate(zip(plan[done:], loader, strict=True), done + 1):
+            torch.manual_seed(
+                (recipe.seed * len(plan) + number) * accelerator.num_processes + accelerator.process_index
+            )
+            for group in optimiser.param_groups:
+                group["lr"].fill_(recipe.learning_rate * pace * group["share"])
+            losses = take_step(
+                stage, {name: rows.to(accelerator.device, non_blocking=True) for name, rows in batch.items()}
+            )
+            progress.update(bar, advance=1, description=stage)
+            if step % _REPORT_STEPS == 0:
+                progress.log(stage, step, *(f"{name} {loss.item():.3f}" for name, loss in losses.items()))
+            if number % recipe.checkpoint_steps == 0 and accelerator.is_main_process:
+                _checkpoint(folder / CHECKPOINT_FILE, recipe, trainee, optimiser, number)
+    accelerator.end_training()
+    if not accelerator.is_main_process:
+        return None
+    halved = {
+        name: value.half() if value.is_floating_point() else value for name, value in trainee.state_dict().items()
+    }
+    write_atomically(folder / WEIGHTS_FILE, save({name: value.contiguous() for name, value in halved.items()}))
+    return trainee.network.eval()
+
+
+def _plan(recipe: Recipe) -> Iterator[tuple[Stage, int, float]]:
+    """Each step's stage, number and share of the learning rate: a warm-up, then half a cosine."""
+    lengths = recipe.glyph_steps, recipe.pretraining_steps, recipe.finetuning_steps
+    for stage, steps, peak in zip(Stage, lengths, (2.0, 0.6, 1.0), strict=True):
+        for step in range(steps):
+            yield stage, step, peak * min(1, (step + 1) / (0.04 * steps)) * (1 + math.cos(math.pi * step / steps)) / 2
+
+
+def _optimiser(trainee: Trainee) -> torch.optim.Optimizer:
+    """Pretrained text weights move slowly and are not decayed, so that words unseen in training keep their sense."""
+    text = set(trainee.network.text_encoder.parameters())
+    rest = [weights for weights in trainee.parameters() if weights not in text]
+    groups: list[dict[str, Any]] = [
+        {"params": list(trainee.network.text_encoder.parameters()), "share": 0.3, "weight_decay": 0.0},
+        {"params": [weights for weights in rest if weights.ndim > 1], "share": 1.0, "weight_decay": 0.08},
+        {"params": [weights for weights in rest if weights.ndim <= 1], "share": 1.0, "weight_decay": 0.0},
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True, capturable=torch.cuda.is_available())
+
+
+def _load_matching(trainee: Trainee, path: Path) -> None:
+    """Another corpus has other words, so only the weights whose shapes agree are taken."""
+    own = trainee.state_dict()
+    given = {name: value for name, value in load_file(path).items() if name in own and own[name].shape == value.shape}
+    trainee.load_state_dict(given, strict=False)
+
+
+def _settings(recipe: Recipe) -> str:
+    return repr(dataclasses.replace(recipe, workers=0))
+
+
+def _checkpoint(path: Path, recipe: Recipe, trainee: Trainee, optimiser: torch.optim.Optimizer, done: int) -> None:
+    state = {"weights": trainee.state_dict(), "optimiser": optimiser.state_dict(), "done": done}
+    file = io.BytesIO()
+    torch.save({"format": _FORMAT, "recipe": _settings(recipe), **state}, file)
+    write_atomically(path, file.getvalue())
+
+
+def _resume(path: Path, recipe: Recipe, trainee: Trainee, optimiser: torch.optim.Optimizer) -> int:
+    if not path.exists():
+        return 0
+    state = torch.load(path, map_location="cpu")
+    require_format(state["format"], _FORMAT, path)
+    if state["recipe"] != _settings(recipe):
+        raise BadInput(f"{path} was made with another recipe. Choose another --out, or delete it.")
+    trainee.load_state_dict(state["weights"])
+    optimiser.load_state_dict(state["optimiser"])
+    return int(state["done"])

@@ -1,0 +1,110 @@
+import json
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from PIL import Image
+from safetensors.torch import load_file
+
+from a11y_assist.errors import BadInput
+from a11y_assist.sources import DEMO_FOLDER
+from models.data.corpus import Corpus
+from models.training import loop
+from models.training.loop import CHECKPOINT_FILE, WEIGHTS_FILE
+
+
+def same_weights(one, other):
+    one, other = load_file(one / WEIGHTS_FILE), load_file(other / WEIGHTS_FILE)
+    return all(torch.equal(one[name], other[name]) for name in one)
+
+
+def test_a_trained_model_runs_through_the_model_option(trained, run):
+    result = run("describe", DEMO_FOLDER, "--model", trained / "model", "--format", "json")
+    nameless = [e for screen in json.loads(result.stdout)["screens"] for e in screen["elements"] if not e["label"]]
+    assert nameless
+    assert all(element["suggestion"] and 0 <= element["confidence"] <= 1 for element in nameless)
+
+
+def test_eval_prints_the_figures_and_draws_the_plot(trained, models, data, tmp_path):
+    result = models(
+        "eval", "--task", "labels", "--data", data, "--model", trained / "model", "--plot", tmp_path / "plot.png"
+    )
+    assert "confident_precision" in result.stdout
+    assert "icons, no ids" in result.stdout
+    assert Image.open(tmp_path / "plot.png").width > 100
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(trained, models, corpus_folder, tmp_path, monkeypatch):
+    arguments = "train", "tiny", "--corpus", corpus_folder, "--out", tmp_path, "--no-export"
+    save = loop._checkpoint
+
+    def save_then_die(*state):
+        save(*state)
+        if state[-1] == 12:
+            raise OSError("power cut")
+
+    monkeypatch.setattr(loop, "_checkpoint", save_then_die)
+    with pytest.raises(OSError, match="power cut"):
+        models(*arguments)
+    assert not (tmp_path / WEIGHTS_FILE).exists()
+    assert "glyphs 0" not in models(*arguments).stderr
+    assert same_weights(tmp_path, trained)
+
+
+def test_another_seed_gives_other_weights_and_does_not_take_over_a_checkpoint(trained, models, corpus_folder, tmp_path):
+    arguments = "train", "tiny", "--corpus", corpus_folder, "--set", "seed=1", "--no-export", "--out"
+    models(*arguments, tmp_path)
+    assert not same_weights(tmp_path, trained)
+    with pytest.raises(BadInput, match="another recipe"):
+        models(*arguments, trained)
+
+
+def test_two_processes_train_one_model(trained, corpus_folder, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    launch = f"-m torch.distributed.run --nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port}".split()
+    train = "-m", "models", "train", "tiny", "--corpus", corpus_folder, "--out", tmp_path, "--no-export"
+    done = subprocess.run([sys.executable, *launch, *train], cwd=Path(__file__).parents[2], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    assert done.stdout.count(b"icon_class") == 1
+    assert torch.load(tmp_path / CHECKPOINT_FILE)["done"] == 16
+    assert not same_weights(tmp_path, trained), "the second process's batches taught nothing"
+
+
+def test_rico_hierarchies_join_the_corpus(models, data, corpus, tmp_path):
+    button = {
+        "class": "com.example.Fancy",
+        "ancestors": ["android.widget.ImageButton", "android.view.View"],
+        "bounds": [144, 256, 288, 512],
+        "clickable": True,
+        "resource-id": "com.example:id/shareButton",
+        "content-desc": [None],
+    }
+    secret = {"class": "android.widget.EditText", "bounds": [0, 600, 1440, 700], "resource-id": "pin", "text": "4921"}
+    root = {"class": "android.widget.FrameLayout", "bounds": [0, 0, 1440, 2560], "children": [button, None, secret]}
+    (tmp_path / "7.json").write_text(json.dumps({"activity_name": "com.example/.Main", "activity": {"root": root}}))
+    (tmp_path / "8.json").write_text("{}")
+    Image.new("RGB", (540, 960), "white").save(tmp_path / "7.jpg")
+    models("prepare", "tiny", "--data", data, "--captures", tmp_path, "--corpus", tmp_path / "corpus")
+    (added,) = Corpus.load(tmp_path / "corpus").train[len(corpus.train) :]
+    assert added.app == "com.example"
+    assert added.nodes[0].id_words == ("share", "button")
+    assert added.nodes[0].box == pytest.approx((0.1, 0.1, 0.2, 0.2))
+    assert added.nodes[0].crop >= 0
+    assert "4921" not in repr(added)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["large"], "compact, paper, tiny"),
+        (["tiny", "--set", "layer=2"], "no setting layer"),
+        (["tiny"], "Pass --data"),
+    ],
+)
+def test_a_bad_call_names_its_cause(models, arguments, message, tmp_path):
+    with pytest.raises(BadInput, match=message):
+        models("train", *arguments, "--corpus", tmp_path)
