@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from a11y_assist.errors import BadInput
 from a11y_assist.screen import build_screen
 from tests.trees import button, dump, hierarchy, node, screen, text, window
 
@@ -132,3 +133,11 @@ def test_any_tree_reads_the_same_in_any_encoding(tree, encoding):
         for xml in (clean, clean.decode().encode(encoding))
     ]
     assert heard[0] == heard[1]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(trees, st.data())
+def test_a_dump_cut_anywhere_is_refused(tree, data):
+    xml = dump(tree)
+    with pytest.raises(BadInput, match="cut off"):
+        build_screen("", xml[: data.draw(st.integers(0, len(xml) - 1))], None)

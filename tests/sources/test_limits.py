@@ -94,7 +94,7 @@ WORDED = 'text="Row"'
 BELOW = {
     "deep": nested(limits.MAX_DEPTH),
     "deep rows": nested(limits.MAX_DEPTH, f'{WORDED} scrollable="true"'),
-    "deep in one control": f'<node clickable="true" bounds="[0,0][999,999]">{nested(limits.MAX_DEPTH - 1, WORDED)}</node>',
+    "deep in one control": LEAF.replace("/>", f">{nested(limits.MAX_DEPTH - 1, WORDED)}</node>"),
     "wide": LEAF + '<node text="Row" bounds="[0,100][900,200]"/>' * 5_000,
     "a giant text": LEAF + f'<node clickable="true" text="{"word " * 199_000}" bounds="[0,100][900,200]"/>',
     "absurd bounds": LEAF + '<node clickable="true" bounds="[-2147483648,-2147483648][2147483647,2147483647]"/>',
