@@ -1,0 +1,56 @@
+"""Stores trained heads, and gives them back as functions from arrays to arrays."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors.torch import load_file, save
+
+from a11y_assist.errors import BadInput
+from a11y_assist.storage import write_atomically
+from models.export import to_onnx
+from models.tasks.workbench import Workbench
+
+Arrays = Mapping[str, NDArray[Any]]
+Runner = Callable[[Arrays], Arrays]
+
+
+def tensors(arrays: Arrays) -> dict[str, torch.Tensor]:
+    return {name: torch.from_numpy(np.ascontiguousarray(rows)) for name, rows in arrays.items()}
+
+
+def ship(bench: Workbench, name: str, head: torch.nn.Module, sample: Arrays, output: str, rows: dict[str, str]) -> None:
+    """Writes a head beside the model. `rows` names the first axis of each input where its size may change."""
+    varying = {each: {0: axis} for each, axis in rows.items()}
+    write_atomically(bench.encoder.head_path(name), to_onnx(head, tensors(sample), (output,), varying))
+
+
+def shipped(bench: Workbench, name: str) -> Runner:
+    if head := bench.encoder.head(name):
+        return head
+    raise _untrained(bench.encoder.head_path(name))
+
+
+def keep(bench: Workbench, name: str, head: torch.nn.Module) -> None:
+    """For a head that is only measured."""
+    write_atomically(bench.runs / f"{name}.safetensors", save(head.state_dict()))
+
+
+def kept(bench: Workbench, name: str, head: torch.nn.Module, output: str) -> Runner:
+    """`head` is an untrained one of the same shape."""
+    if not (path := bench.runs / f"{name}.safetensors").exists():
+        raise _untrained(path)
+    head.load_state_dict(load_file(path))
+    return runner(head, output)
+
+
+def runner(head: torch.nn.Module, output: str) -> Runner:
+    head.eval()
+    return lambda arrays: {output: head(tensors(arrays)).detach().numpy()}
+
+
+def _untrained(path: Path) -> BadInput:
+    return BadInput(f"{path} is missing. Run `python -m models heads`.")
