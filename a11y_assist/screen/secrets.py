@@ -100,11 +100,11 @@ def _says_secret(field: Element) -> bool:
         if wrapper and wrapper.box.height < 2 * field.box.height and wrapper.widget is not Widget.FIELD:
             ids.append(wrapper.resource_id)
             labels.append(wrapper.hint)
-    return any(map(_names_secret, labels)) or any(_names_secret(" ".join(id_words(name))) for name in ids)
+    return any(map(names_secret, labels)) or any(names_secret(" ".join(id_words(name))) for name in ids)
 
 
 @lru_cache(maxsize=16)  # many fields may share a wrapper
-def _names_secret(words: str) -> bool:
+def names_secret(words: str) -> bool:
     return bool(_SECRET.search(words))
 
 
