@@ -16,6 +16,16 @@ class TextLine(NamedTuple):
     confidence: float
 
 
+class PixelText(NamedTuple):
+    """What OCR found in a part of a screen."""
+
+    lines: tuple[TextLine, ...] = ()
+    withheld: tuple[Box, ...] = ()
+    """Where a password could show."""
+    typing: bool = False
+    """A keyboard is up, so all of it is withheld."""
+
+
 @dataclass(frozen=True)
 class Understanding:
     suggestions: Mapping[Element, Suggestion] = field(default_factory=dict)
