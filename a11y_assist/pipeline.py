@@ -56,7 +56,15 @@ class Pipeline:
 
         return Understanding(text_lines=read_screen(screen.image))
 
+    def in_sync(self, screen: Screen) -> bool:
+        """False if the screenshot is of another screen. Suggestions alone are not worth the time that this takes."""
+        settings = self.settings
+        wanted = settings.use_model and (settings.run_rules or settings.keep_pictures or settings.ocr)
+        return not wanted or self.model.in_sync(screen)
+
     def run(self, screen: Screen) -> ScreenResult:
+        if not self.in_sync(screen):
+            screen = screen.judged(in_sync=False)
         judge = Judge(screen, self.settings.config)
         understanding = judge.with_team_labels(self.understand(screen))
         result = ScreenResult(

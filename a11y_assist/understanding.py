@@ -2,10 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from a11y_assist.results import Suggestion
 from a11y_assist.screen import Box, Element
+
+if TYPE_CHECKING:
+    from a11y_assist.model.inspector import Inspector
+
+
+class NoAnswer(Exception):
+    """Why the model cannot answer a rule."""
 
 
 class TextLine(NamedTuple):
@@ -32,3 +39,5 @@ class Understanding:
     """For every nameless stop, and for the other pictures and textless controls that the model looked at."""
     text_lines: tuple[TextLine, ...] | None = None
     """None unless the whole screenshot was read by OCR."""
+    inspector: "Inspector | None" = None
+    """Answers the rules that come from the model."""

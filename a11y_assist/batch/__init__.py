@@ -37,9 +37,10 @@ def read_results(
     if paths and device:
         raise BadInput("Both PATH and --device were given. Give captures or a device, not both.")
     if not paths and device != DEMO_SERIAL:
-        with connect(device, capture=route, dpi=dpi, notify=notify) as phone:
+        pipeline = Pipeline(settings)
+        with connect(device, capture=route, dpi=dpi, notify=notify, in_sync=pipeline.in_sync) as phone:
             screen = phone.capture()
-        yield Pipeline(settings).run(screen)
+        yield pipeline.run(screen)
         return
     captures, unusable = _gather(paths or [DEMO_FOLDER])
     yield from unusable

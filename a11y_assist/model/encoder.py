@@ -70,6 +70,13 @@ class Encoder:
             self._encode_batch(windows[first : first + _WINDOWS_A_BATCH], crops, encoding)
         return encoding
 
+    def complete(self, nodes: Sequence[Node], crops: Sequence[NDArray[np.uint8]], encoding: Encoding) -> Encoding:
+        """Adds to `encoding` the windows that `only_subjects` passed over."""
+        for window in split_into_windows(nodes):
+            if window.own and (Kind.VH, window.start + window.own[0]) not in encoding.fused:
+                self._encode_batch([window], crops, encoding)
+        return encoding
+
     def _encode_batch(self, windows: Sequence[Window], crops: Sequence[NDArray[np.uint8]], into: Encoding) -> None:
         batch = make_batch(windows, self.lexicon)
         outputs = self.network(network_inputs(batch, crops, self.record.crop_side))

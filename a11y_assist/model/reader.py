@@ -4,9 +4,11 @@ from pathlib import Path
 
 from a11y_assist.model.crops import cut_line
 from a11y_assist.model.encoder import Encoder, Encoding
+from a11y_assist.model.inspector import Inspector
 from a11y_assist.model.nodes import NO_CROP
 from a11y_assist.model.ocr import read_line, read_screen
 from a11y_assist.model.suggestions import suggest
+from a11y_assist.model.sync import in_sync
 from a11y_assist.model.view import View, view_of
 from a11y_assist.screen import Screen
 from a11y_assist.understanding import Understanding
@@ -29,18 +31,22 @@ class ScreenReader:
                 view.elements[place]: suggest(screen, view, place, guess, calibration)
                 for place, guess in encoding.guesses.items()
             },
+            inspector=Inspector(self.encoder, view, encoding),
             text_lines=read_screen(screen.image) if whole_screen_ocr and screen.image else None,
         )
+
+    def in_sync(self, screen: Screen) -> bool:
+        return in_sync(screen, self.encoder)
 
     def look(self, screen: Screen) -> tuple[View, Encoding]:
         view = view_of(screen, self.encoder.record.crop_side)
         encoding = self.encoder.encode(view.nodes, view.crops, only_subjects=True)
-        if _add_drawn_words(screen, view, encoding):
+        if _add_drawn_words(screen, view, encoding, self.encoder):
             encoding = self.encoder.encode(view.nodes, view.crops, only_subjects=True)
         return view, encoding
 
 
-def _add_drawn_words(screen: Screen, view: View, encoding: Encoding) -> bool:
+def _add_drawn_words(screen: Screen, view: View, encoding: Encoding, encoder: Encoder) -> bool:
     """Gives OCR tokens to the nameless stops whose picture is of words. False if there are none."""
     nameless = {stop.element for stop in screen.stops if not stop.label}
     lines: dict[int, str] = {}
@@ -49,6 +55,8 @@ def _add_drawn_words(screen: Screen, view: View, encoding: Encoding) -> bool:
         wordy = guess.icon_chances.get("text", 0) >= _LOOKS_LIKE_WORDS and node.crop != NO_CROP
         # What covers a control may be a notification, whose words must not become its label.
         if wordy and element in nameless and screen.image and not screen.visibility.obscured(element):
+            if not lines and not in_sync(screen, encoder):  # the words could be a password that the mask missed
+                return False
             if node.crop not in lines and len(lines) < _MOST_LINES:
                 lines[node.crop] = read_line(cut_line(screen.image, element.box.intersection(screen.display)))
             view.nodes[place] = node._replace(ocr=lines.get(node.crop, ""))

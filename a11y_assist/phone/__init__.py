@@ -28,7 +28,7 @@ def connect(
 
     `serial` may be None when one device is attached, and "demo" is the built-in recording. `dpi` overrides the
     device's density. `notify` gets one-line messages for the user. When `in_sync` says that a screen's tree and
-    picture do not belong together, it is captured again.
+    picture do not belong together, it is captured again, and in the end given without a picture.
     """
     if serial == DEMO_SERIAL:
         from a11y_assist.phone.demo import DemoPhone

@@ -57,7 +57,8 @@ class Follower:
             quiet = self._settler.steady or (route is Route.PLAIN and not overdue)  # a plain dump waits for quiet
             if quiet and not covered:
                 if screen := self._photograph(adb):
-                    if overdue or not retries or self._is_in_sync(screen):
+                    screen = self._judged(screen)
+                    if overdue or not retries or screen.in_sync is not False:
                         return self._accept(screen)
                     retries -= 1
                     adb.pause(_OUT_OF_SYNC_PAUSE)
@@ -112,8 +113,8 @@ class Follower:
         keyboard = self.connection.device.keyboard
         return build_screen(adb.serial, self._roots, picture, dpi=dpi, keyboard_package=keyboard)
 
-    def _is_in_sync(self, screen: Screen) -> bool:
-        return screen.image is None or self.in_sync is None or self.in_sync(screen)
+    def _judged(self, screen: Screen) -> Screen:
+        return screen.judged(self.in_sync(screen)) if screen.image and self.in_sync else screen
 
     def _accept(self, screen: Screen) -> Screen:
         self._settler.accept()

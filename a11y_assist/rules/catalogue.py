@@ -7,11 +7,14 @@ from a11y_assist.rules import (
     image_contrast,
     junk_label,
     label_in_name,
+    misleading_label,
     missing_label,
+    missing_role,
     redundant_description,
     small_target,
     text_contrast,
     unexposed_text,
+    ungrouped_content,
     unknown_class,
     unlabelled_image,
     unreachable_action,
@@ -35,5 +38,8 @@ _RULES = (
     unlabelled_image.RULE,
     unknown_class.RULE,
     unexposed_text.RULE,
+    misleading_label.RULE,
+    missing_role.RULE,
+    ungrouped_content.RULE,
 )
 RULES: dict[str, Rule] = {rule.id: rule for rule in _RULES}

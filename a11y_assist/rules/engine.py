@@ -7,7 +7,8 @@ from a11y_assist.rules.catalogue import RULES
 from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
 from a11y_assist.rules.subject import Subject
 from a11y_assist.screen import Element, Screen
-from a11y_assist.understanding import Understanding
+from a11y_assist.screen.screen import OUT_OF_SYNC
+from a11y_assist.understanding import NoAnswer, Understanding
 
 
 def check_screen(
@@ -35,11 +36,14 @@ def _verdicts(rule: Rule, subject: Subject) -> Verdicts:
     if not subject.screen.stops and not subject.understanding.text_lines:
         return
     if rule.needs_screenshot and subject.screen.image is None:
-        yield Aside(None, "there is no usable screenshot")
+        yield Aside(None, OUT_OF_SYNC if subject.screen.in_sync is False else "there is no usable screenshot")
         return
     if rule.english_only and not subject.in_english:
         yield Aside(None, "the screen does not seem to be in English, and this rule knows only English words")
-    yield from rule.check(subject)
+    try:
+        yield from rule.check(subject)
+    except NoAnswer as reason:
+        yield Aside(None, str(reason))
 
 
 def _finding(rule: Rule, fault: Fault, subject: Subject) -> Finding:

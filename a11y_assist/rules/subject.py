@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from a11y_assist.rules.english import seems_english
 from a11y_assist.screen import Element, Screen, Stop, Widget
@@ -9,7 +10,10 @@ from a11y_assist.screen.names import own_text
 from a11y_assist.screen.screenshot import colour_range
 from a11y_assist.screen.widgets import IMAGES, SCROLLERS
 from a11y_assist.screen.words import spoken
-from a11y_assist.understanding import Understanding
+from a11y_assist.understanding import NoAnswer, Understanding
+
+if TYPE_CHECKING:
+    from a11y_assist.model.inspector import Inspector
 
 _WIDEST_PHONE_DP = 600
 _WIDEST_TABLET_DP = 1000
@@ -31,6 +35,12 @@ def shown_text(node: Element) -> str:
 class Subject:
     screen: Screen
     understanding: Understanding
+
+    @property
+    def inspector(self) -> "Inspector":
+        if self.understanding.inspector is None:
+            raise NoAnswer("the model was not run")
+        return self.understanding.inspector
 
     @cached_property
     def elements(self) -> list[Element]:

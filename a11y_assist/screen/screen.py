@@ -1,6 +1,6 @@
 """The snapshot that rules, narration and the model all read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from PIL import Image
@@ -12,6 +12,7 @@ from a11y_assist.screen.visibility import Visibility
 from a11y_assist.screen.widgets import Widget
 from a11y_assist.screen.windows import Windows
 
+OUT_OF_SYNC = "the screenshot seems to show another screen than the dump"
 _TITLE_BAND = 0.2
 
 
@@ -26,6 +27,15 @@ class Screen:
     masked: tuple[Box, ...] = ()
     notes: tuple[str, ...] = ()
     """What the user should know of this capture, such as why it has no picture."""
+    in_sync: bool | None = None
+    """Whether the screenshot showed this tree; None until that is judged."""
+
+    def judged(self, in_sync: bool) -> "Screen":
+        """A picture of another screen is dropped, as its masks may have missed a password."""
+        if in_sync:
+            return replace(self, in_sync=True)
+        note = f"{OUT_OF_SYNC.capitalize()}, so it was left out; working from the tree alone."
+        return replace(self, image=None, masked=(), notes=(*self.notes, note), in_sync=False)
 
     @property
     def package(self) -> str:

@@ -79,7 +79,10 @@ def watch(plan: Plan, notify: Callable[[str], None]) -> None:
         if plan.settings.use_model:
             _ = pipeline.model  # a missing model is reported before the device is touched
         analysis = Analysis(pipeline, Recorder(plan.record) if plan.record else None, journal, post_notice)
-        phones = [connect(serial, capture=plan.route, dpi=plan.dpi, notify=post_notice) for serial in plan.serials]
+        phones = [
+            connect(serial, capture=plan.route, dpi=plan.dpi, notify=post_notice, in_sync=pipeline.in_sync)
+            for serial in plan.serials
+        ]
         linger = partial(_linger, speaker)
         followers = [
             Follower(phone, analysis, events.put, package=plan.package, on_demand=plan.on_demand, linger=linger)

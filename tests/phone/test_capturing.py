@@ -76,7 +76,7 @@ def test_a_change_between_tree_and_picture_is_captured_again(standin, open_phone
 @pytest.mark.parametrize(("verdicts", "screenshots"), [([True], 1), ([False, True], 2), ([False] * 9, 3)])
 def test_the_caller_may_ask_again_but_not_for_ever(standin, open_phone, verdicts, screenshots):
     answers = iter(verdicts)
-    assert open_phone(standin, in_sync=lambda _: next(answers)).capture().image is not None
+    assert open_phone(standin, in_sync=lambda _: next(answers)).capture().in_sync is verdicts[-1]
     assert standin.calls["screenshot"] == screenshots
 
 
