@@ -1,19 +1,21 @@
 """From a Screen to its result. `describe`, `audit`, `watch` and the Python API all run this."""
 
 import io
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from a11y_assist.drawn import drawn_controls, drawn_notes, with_masks
 from a11y_assist.gate.config import Config
 from a11y_assist.gate.judge import Judge
 from a11y_assist.results import Control, ScreenResult, Suggestion
-from a11y_assist.screen import Screen, Stop
+from a11y_assist.screen import Box, Screen, Stop
 from a11y_assist.screen.app_only import app_only
+from a11y_assist.screen.blind import blind_region
 from a11y_assist.screen.speech import usage_hint
-from a11y_assist.understanding import Understanding
+from a11y_assist.understanding import PixelText, Understanding
 
 if TYPE_CHECKING:
     from a11y_assist.model.reader import ScreenReader
@@ -35,6 +37,8 @@ class Settings:
     config: Config = field(default_factory=Config)
     keep_marks: bool = False
     """Give each finding that has a remedy what `review` and `fix` need."""
+    read_blind: bool = False
+    """Read the text of a region that the dump says nothing of. `ocr` implies it."""
 
 
 class Pipeline:
@@ -48,13 +52,22 @@ class Pipeline:
         return ScreenReader(self.settings.model_folder, self.settings.provider)
 
     def understand(self, screen: Screen) -> Understanding:
-        if self.settings.use_model:
-            return self.model.understand(screen, whole_screen_ocr=self.settings.ocr)
+        understanding = self.model.understand(screen) if self.settings.use_model else Understanding()
         if not (self.settings.ocr and screen.image):
-            return Understanding()
-        from a11y_assist.model.ocr import read_screen
+            return understanding
+        from a11y_assist.model.pixel_text import read_region
 
-        return Understanding(text_lines=read_screen(screen.image))
+        text = read_region(screen, screen.display, quick=False)
+        return understanding if text.typing else replace(understanding, text_lines=text.lines)
+
+    def read_blind(self, screen: Screen, region: Box) -> PixelText:
+        if not (self.settings.use_model or self.settings.ocr):
+            return PixelText()
+        if self.settings.use_model and not self.model.in_sync(screen):  # its masks may have missed a password
+            return PixelText()
+        from a11y_assist.model.blind_text import read_blind
+
+        return read_blind(screen, region, self.model.encoder if self.settings.use_model else None)
 
     def in_sync(self, screen: Screen) -> bool:
         """False if the screenshot is of another screen. Suggestions alone are not worth the time that this takes."""
@@ -62,9 +75,15 @@ class Pipeline:
         wanted = settings.use_model and (settings.run_rules or settings.keep_pictures or settings.ocr)
         return not wanted or self.model.in_sync(screen)
 
-    def run(self, screen: Screen) -> ScreenResult:
+    def run(self, screen: Screen, read_blind: Callable[[Screen, Box], PixelText] | None = None) -> ScreenResult:
+        """`read_blind` is for a caller that decides for itself when a blind region is read."""
+        if read_blind is None and (self.settings.read_blind or self.settings.ocr):
+            read_blind = self.read_blind
         if not self.in_sync(screen):
             screen = screen.judged(in_sync=False)
+        blind = blind_region(screen)
+        drawn = read_blind(screen, blind) if blind and read_blind else PixelText()
+        screen = with_masks(screen, drawn.withheld)
         judge = Judge(screen, self.settings.config)
         understanding = judge.with_team_labels(self.understand(screen))
         result = ScreenResult(
@@ -73,8 +92,10 @@ class Pipeline:
             title=screen.title,
             size=(screen.display.width, screen.display.height),
             dpi=screen.dpi,
-            elements=tuple(_controls(screen, understanding)),
-            notes=screen.notes,
+            elements=(*_controls(screen, understanding), *drawn_controls(drawn)),
+            notes=(*screen.notes, *drawn_notes(screen, blind, drawn)),
+            blind=blind,
+            withheld=drawn.withheld,
             picture=report_picture(screen) if self.settings.keep_pictures else None,
         )
         if not self.settings.run_rules:

@@ -37,6 +37,7 @@ class Origin(StrEnum):
     MODEL = "model"
     TWIN = "twin"
     TEAM = "team"
+    PIXELS = "pixels"
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +126,10 @@ class ScreenResult:
     notes: tuple[str, ...] = ()
     error: str | None = None
     """Why the screen could not be read."""
+    blind: Box | None = None
+    """Where the app draws what its dump says nothing of."""
+    withheld: tuple[Box, ...] = field(default=(), repr=False)
+    """The parts of that region that could show a password, which no saved picture may hold."""
     picture: bytes | None = None
     """The app's part of the screenshot, encoded, where an output asked for it."""
     layout: Layout = field(default=Layout(), repr=False)

@@ -32,7 +32,9 @@ def describe(
     from a11y_assist.outputs.transcript import transcript
     from a11y_assist.pipeline import Settings
 
-    settings = Settings(not no_model, model, provider, ocr, run_rules=False, config=load_config(config))
+    settings = Settings(
+        not no_model, model, provider, ocr, run_rules=False, read_blind=True, config=load_config(config)
+    )
     live, tally = sys.stdout.isatty(), Tally()
     read = read_results(
         paths, settings, notify=notify, device=device, route=capture, dpi=dpi, jobs=jobs, progress=not live

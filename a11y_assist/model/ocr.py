@@ -10,19 +10,28 @@ from a11y_assist.screen.words import spoken
 from a11y_assist.understanding import TextLine
 
 _SURE = 0.85
+_QUICK = {
+    # Finding lines takes memory in step with the picture's area. They are still read at full size.
+    "Det.limit_type": "max",
+    "Det.limit_side_len": 640,
+    # By default each line is padded to 320 px, and to the longest of its batch.
+    "Rec.rec_batch_num": 1,
+    "Rec.rec_img_shape": [3, 48, 96],
+}
 
 
 @cache
-def _engine() -> Any:
+def _engine(quick: bool) -> Any:
     from rapidocr import RapidOCR
 
-    return RapidOCR(params={"Global.log_level": "critical", "EngineConfig.onnxruntime.intra_op_num_threads": 1})
+    quiet = {"Global.log_level": "critical", "EngineConfig.onnxruntime.intra_op_num_threads": 1}
+    return RapidOCR(params=quiet | _QUICK if quick else quiet)
 
 
-def read_screen(image: Image.Image) -> tuple[TextLine, ...]:
-    """Every line of text on a screenshot. About a second."""
-    found = _engine()(image, use_det=True, use_cls=False, use_rec=True)
-    if not found.txts:
+def read_screen(image: Image.Image, quick: bool = False) -> tuple[TextLine, ...]:
+    """Every line of text on a screenshot. About a second; `quick` takes half, and may miss small print."""
+    found = _engine(quick)(image, use_det=True, use_cls=False, use_rec=True)
+    if not getattr(found, "txts", None):  # with no lines, the result may be of a type that lacks it
         return ()
     boxes = (Box(*map(int, (*corners.min(axis=0), *corners.max(axis=0)))) for corners in found.boxes)
     return tuple(map(TextLine, boxes, found.txts, map(float, found.scores)))
@@ -30,6 +39,6 @@ def read_screen(image: Image.Image) -> tuple[TextLine, ...]:
 
 def read_line(image: Image.Image) -> str:
     """The words on a crop that holds one line, or nothing. A lone letter is usually a glyph misread."""
-    found = _engine()(image, use_det=False, use_cls=False, use_rec=True)
+    found = _engine(True)(image, use_det=False, use_cls=False, use_rec=True)
     text = spoken(found.txts[0]) if found.txts and found.scores[0] >= _SURE else ""
     return text if sum(character.isalnum() for character in text) > 1 else ""

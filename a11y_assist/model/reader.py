@@ -6,7 +6,7 @@ from a11y_assist.model.crops import cut_line
 from a11y_assist.model.encoder import Encoder, Encoding
 from a11y_assist.model.inspector import Inspector
 from a11y_assist.model.nodes import NO_CROP
-from a11y_assist.model.ocr import read_line, read_screen
+from a11y_assist.model.ocr import read_line
 from a11y_assist.model.suggestions import suggest
 from a11y_assist.model.sync import in_sync
 from a11y_assist.model.view import View, view_of
@@ -23,7 +23,7 @@ class ScreenReader:
         self.encoder = Encoder(folder, provider)
         self.provider = self.encoder.network.provider
 
-    def understand(self, screen: Screen, whole_screen_ocr: bool = False) -> Understanding:
+    def understand(self, screen: Screen) -> Understanding:
         view, encoding = self.look(screen)
         calibration = self.encoder.record.calibration
         return Understanding(
@@ -32,7 +32,6 @@ class ScreenReader:
                 for place, guess in encoding.guesses.items()
             },
             inspector=Inspector(self.encoder, view, encoding),
-            text_lines=read_screen(screen.image) if whole_screen_ocr and screen.image else None,
         )
 
     def in_sync(self, screen: Screen) -> bool:

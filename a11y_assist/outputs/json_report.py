@@ -29,6 +29,7 @@ def screen_object(result: ScreenResult) -> dict[str, Any]:
         "dpi": result.dpi,
         "error": result.error,
         "inspectable": result.inspectable,
+        "blind": result.blind and list(result.blind),
         "notes": list(result.notes),
         "elements": [_element(control) for control in result.elements],
         "findings": [_finding(finding) for finding in result.findings],

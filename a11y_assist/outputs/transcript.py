@@ -21,7 +21,7 @@ def transcript(result: ScreenResult) -> Iterator[Line]:
 
 def _said(control: Control) -> tuple[Span, ...]:
     if control.from_pixels:
-        return (control.speech, "italic"), ("  (read from pixels; a screen reader does not reach it)", "dim")
+        return (control.speech, "italic"), ("  (a screen reader does not reach it)", "dim")
     if control.label:
         return ((control.speech, ""),)
     guess = control.suggestion

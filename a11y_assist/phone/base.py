@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -45,6 +46,7 @@ class Phone(ABC):
 
     serial: str
     route: Route  # never AUTO; may change while watching, as when a phone joins a network
+    _look_at = math.inf
 
     @abstractmethod
     def capture(self) -> Screen:
@@ -56,6 +58,10 @@ class Phone(ABC):
 
         A fault is announced once and waited out.
         """
+
+    def look_again(self, when: float) -> None:
+        """Has `screens` give the screen at this `time.monotonic()`, changed or not. It replaces an earlier request."""
+        self._look_at = when
 
     @abstractmethod
     def touches(self, stop: threading.Event) -> Iterator[tuple[int, int]]:

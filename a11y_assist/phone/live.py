@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -58,6 +60,8 @@ class LivePhone(Phone):
         adb, follower, outage = self._adb(stop), self._new_follower(), None
         with contextlib.suppress(Cancelled):
             while True:
+                if time.monotonic() >= self._look_at:
+                    self._look_at, follower = math.inf, self._new_follower()
                 try:
                     screen = follower.changed_screen(adb)
                 except (Lost, Unreadable, Refused) as failure:

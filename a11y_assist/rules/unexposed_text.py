@@ -20,7 +20,7 @@ _LONGEST_TEXT = 5000
 def check(subject: Subject) -> Verdicts:
     lines = subject.understanding.text_lines
     if lines is None:
-        yield Aside(None, "the screenshot was not read by OCR; pass --ocr")
+        yield Aside(None, "the screenshot was not read by OCR; pass --ocr, with no keyboard up")
         return
     unexposed: dict[Element, list[TextLine]] = defaultdict(list)
     for line in lines:

@@ -15,6 +15,8 @@ from a11y_assist.watch.narration import Narration, Narrator
 
 _TOUCH_SECONDS = 2
 """A change this soon after a touch is put down to it."""
+_REST_SECONDS = 1
+"""A blind region is read again once the fingers have rested this long, so never in the thick of a game."""
 
 
 class Follower:
@@ -36,7 +38,9 @@ class Follower:
         self._last_key = ""
         self._last_faults: list[tuple[str, str]] = []
         self._away = ""
-        self._touched_at = -math.inf
+        self._touched_at = self._read_at = -math.inf
+        self._drawn = analysis.drawn_text()
+        self._blind = False
 
         self._orders = threading.Condition()
         self._halt = threading.Event()
@@ -131,6 +135,8 @@ class Follower:
     def _report_touches(self, halt: threading.Event) -> None:
         for x, y in self.phone.touches(halt):
             self._touched_at = time.monotonic()
+            if self._blind:  # its tree will not tell of a change
+                self.phone.look_again(self._touched_at + _REST_SECONDS)
             self._post(Touch(self.phone.serial, x, y))
 
     def _start_afresh(self) -> None:
@@ -145,8 +151,13 @@ class Follower:
             self._away = away
             return
         now = time.monotonic()
-        result = self._analysis.run(screen)
         narration = self._narrator.tell(screen, now, touched=now - self._touched_at < _TOUCH_SECONDS)
+        if narration.new_screen or self._read_at < self._touched_at <= now - _REST_SECONDS:
+            self._drawn.expire()
+            self._read_at = now
+        result = self._analysis.run(screen, self._drawn)
+        narration = self._narrator.with_drawn(narration, result.elements)
+        self._blind = bool(result.blind) or not result.inspectable
         if result.error:
             narration = Narration(new_screen=True)
             self._narrator.forget()

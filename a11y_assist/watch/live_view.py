@@ -97,7 +97,7 @@ class LiveDisplay(Display):
 
     def _stop_rows(self, width: int, height: int) -> Iterator[Text]:
         device, wording = self._board.current, self._board.wording
-        if device.result is None or not device.result.elements:
+        if device.result is None or not wording.stops(device.result):
             yield from _text(wording.verdict(device.result) if device.result else device.waiting).wrap(
                 self.console, width
             )
@@ -173,8 +173,11 @@ def _screen_titles(board: Board) -> tuple[Text, Text]:
     result = board.current.result
     if result is None:
         return Text(), Text()
-    verdict = Text(board.wording.verdict(result), "red" if result.findings else "green")
-    return _text(board.wording.title(result), "bold default"), verdict if result.inspectable else Text()
+    title = _text(board.wording.title(result), "bold default")
+    if not result.inspectable:  # without rows, the panel says so itself
+        return title, Text("not inspectable" if board.wording.stops(result) else "", "yellow")
+    colour = "red" if result.findings else "yellow" if result.blind else "green"
+    return title, Text(board.wording.verdict(result), colour)
 
 
 def _totals(board: Board) -> Text:

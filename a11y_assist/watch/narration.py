@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from a11y_assist.results import Control
 from a11y_assist.screen import Screen, Stop, Widget
 
 _SAME_SCREEN = 0.5
@@ -82,6 +83,7 @@ class Narrator:
         self._last: _Outline | None = None
         self._changes: dict[Hashable, tuple[int, float]] = {}
         """For each slot that changes untouched: how often, and when last."""
+        self._drawn: set[str] = set()
 
     def forget(self) -> None:
         """Takes the next screen for a new one."""
@@ -96,6 +98,14 @@ class Narrator:
             self._changes.clear()
             return Narration(new_screen=True, stops=tuple(range(len(outline.stops))))
         return self._change(last.stops, outline.stops, now, touched)
+
+    def with_drawn(self, narration: Narration, controls: Sequence[Control]) -> Narration:
+        """Adds the text read from pixels that is new. A video's frame with no text is no reason to say it twice."""
+        drawn = {place: _CLOCK.sub("#", each.speech) for place, each in enumerate(controls) if each.from_pixels}
+        came = [place for place, words in drawn.items() if narration.new_screen or words not in self._drawn]
+        if drawn or narration.new_screen:
+            self._drawn = set(drawn.values())
+        return replace(narration, stops=(*narration.stops, *came))
 
     def _change(self, before: Sequence[Seen], after: Sequence[Seen], now: float, touched: bool) -> Narration:
         came = _missing_from(before, after)

@@ -5,6 +5,7 @@ from a11y_assist.results import Control, Finding, ScreenResult
 from a11y_assist.watch.narration import Narration
 
 _MOST_NAMED = 3
+_MOSTLY_BLIND = "mostly out of a screen reader's reach"
 
 
 def problem_of(finding: Finding) -> str:
@@ -24,7 +25,7 @@ class Wording:
     def narrated(self, result: ScreenResult, narration: Narration) -> list[tuple[int, Control]]:
         """The stops to say, each with its place."""
         stops = self.stops(result)
-        return list(enumerate(stops)) if narration.new_screen else [(place, stops[place]) for place in narration.stops]
+        return [(place, stop) for place, stop in enumerate(stops) if narration.new_screen or place in narration.stops]
 
     def title(self, result: ScreenResult) -> str:
         return result.title or "Untitled screen"
@@ -35,6 +36,8 @@ class Wording:
         if not result.inspectable:
             return NOT_INSPECTABLE
         problems = set(map(problem_of, result.findings))
+        if result.blind:
+            return f"{counted(len(problems), 'problem')}, and " * bool(problems) + _MOSTLY_BLIND
         return counted(len(problems), "problem") if problems else "no problems found"
 
     def heading(self, result: ScreenResult) -> list[str]:

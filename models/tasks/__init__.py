@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 if TYPE_CHECKING:
     from models.tasks.workbench import Workbench
 
-TASKS: tuple[str, ...] = ("sync", "label_fit", "element_class", "grouping")
+TASKS: tuple[str, ...] = ("sync", "label_fit", "element_class", "grouping", "tree")
 
 
 class Figure(NamedTuple):

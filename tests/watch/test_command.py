@@ -134,7 +134,7 @@ import sys
 from a11y_assist.cli import main
 from a11y_assist.model.ocr import read_screen
 from a11y_assist.pipeline import Pipeline
-def run(self, screen):
+def run(self, screen, drawn):
     while read_screen(screen.image.reduce(8)) is not None:
         print("reading", file=sys.stderr)
 Pipeline.run = run
