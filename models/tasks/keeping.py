@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from a11y_assist.errors import BadInput
@@ -41,10 +42,17 @@ def keep(bench: Workbench, name: str, head: torch.nn.Module) -> None:
 
 def kept(bench: Workbench, name: str, head: torch.nn.Module, output: str) -> Runner:
     """`head` is an untrained one of the same shape."""
-    if not (path := bench.runs / f"{name}.safetensors").exists():
+    return runner(restore(bench.runs, name, head), output)
+
+
+def restore(runs: Path, name: str, head: torch.nn.Module) -> torch.nn.Module:
+    if not (path := runs / f"{name}.safetensors").exists():
         raise _untrained(path)
-    head.load_state_dict(load_file(path))
-    return runner(head, output)
+    try:
+        head.load_state_dict(load_file(path))
+    except (SafetensorError, RuntimeError) as error:
+        raise BadInput(f"{path} is damaged, or is of another release. Run `python -m models heads`.") from error
+    return head
 
 
 def runner(head: torch.nn.Module, output: str) -> Runner:

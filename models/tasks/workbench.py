@@ -1,11 +1,12 @@
 """What the tasks share: the data, the frozen encoder, and where heads are kept."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from a11y_assist.model.reader import ScreenReader
 from a11y_assist.screen import Screen
-from a11y_assist.sources import find_captures
+from a11y_assist.sources import Capture, find_captures
 from models.data.splits import split_paths
 
 
@@ -18,4 +19,11 @@ class Workbench:
 
     def screens(self, split: str) -> Iterator[Screen]:
         """One at a time, as the pictures of a split do not fit in memory."""
-        return (capture.load() for path in split_paths(self.data, split) for capture in find_captures(path))
+        return (capture.load() for capture in self._captures(split))
+
+    def trees(self, split: str) -> Iterator[Screen]:
+        """The same without their pictures, which take most of the time."""
+        return (replace(capture, screenshot=None).load() for capture in self._captures(split))
+
+    def _captures(self, split: str) -> Iterator[Capture]:
+        return (capture for path in split_paths(self.data, split) for capture in find_captures(path))
