@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from a11y_assist.api import AuditFailed, Auditor, Report
     from a11y_assist.errors import AssistError
+    from a11y_assist.find.matches import Match
+    from a11y_assist.model.embeddings import Embedded, Embeddings
+    from a11y_assist.model_api import Model
     from a11y_assist.results import Control, Finding, ScreenResult, Severity, Suggestion
 
 __version__ = "0.1.0"
@@ -17,17 +20,27 @@ __all__ = [
     "AuditFailed",
     "Auditor",
     "Control",
+    "Embedded",
+    "Embeddings",
     "Finding",
+    "Match",
+    "Model",
     "Report",
     "ScreenResult",
     "Severity",
     "Suggestion",
 ]
+_HOMES = {
+    **dict.fromkeys(("AuditFailed", "Auditor", "Report"), "api"),
+    **dict.fromkeys(("Embedded", "Embeddings"), "model.embeddings"),
+    "AssistError": "errors",
+    "Match": "find.matches",
+    "Model": "model_api",
+}
 
 
 def __getattr__(name: str) -> object:
     """Imports on first use, as `--help` and every start of pytest load this module."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "errors" if name == "AssistError" else "api" if name in ("AuditFailed", "Auditor", "Report") else "results"
-    return getattr(import_module(f"{__name__}.{home}"), name)
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'results')}"), name)

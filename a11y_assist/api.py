@@ -20,6 +20,7 @@ from a11y_assist.results import Finding, ScreenResult, Severity
 from a11y_assist.screen import build_screen
 from a11y_assist.screen.secrets import SecretFields
 from a11y_assist.sources.session import Session, read_session
+from a11y_assist.twins.memory import Twins
 
 StrPath = str | PathLike[str]
 
@@ -97,6 +98,7 @@ class Auditor:
             config=load_config(Path(config) if config else None),
         )
         self._pipeline, self._secrets = Pipeline(settings), SecretFields()
+        self._twins = Twins(settings.config)
         self._fail_on, self._dpi = failing_level(fail_on), dpi
         self._baseline = Baseline.load(Path(baseline), missing_ok=update_baseline) if baseline else None
         self._baseline_to_update = Path(baseline) if baseline and update_baseline else None
@@ -127,7 +129,7 @@ class Auditor:
             screen = build_screen(name, dump, picture, dpi=dpi or self._dpi, secrets=self._secrets)
         except BadInput as error:
             return self._report([ScreenResult(name, error=str(error))])
-        return self._report([self._pipeline.run(screen)])
+        return self._report([self._twins.apply(self._pipeline.run(screen))])
 
     def audit_files(self, path: StrPath, *more: StrPath, jobs: int | None = 1) -> Report:
         """Captures, or folders or zips of them. `jobs=None` uses all cores."""

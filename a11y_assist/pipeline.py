@@ -14,7 +14,7 @@ from a11y_assist.results import Control, ScreenResult, Suggestion
 from a11y_assist.screen import Box, Screen, Stop
 from a11y_assist.screen.app_only import app_only
 from a11y_assist.screen.blind import blind_region
-from a11y_assist.screen.speech import usage_hint
+from a11y_assist.screen.speech import suggested_speech, usage_hint
 from a11y_assist.understanding import PixelText, Understanding
 
 if TYPE_CHECKING:
@@ -85,7 +85,8 @@ class Pipeline:
         drawn = read_blind(screen, blind) if blind and read_blind else PixelText()
         screen = with_masks(screen, drawn.withheld)
         judge = Judge(screen, self.settings.config)
-        understanding = judge.with_team_labels(self.understand(screen))
+        guessed = self.understand(screen)
+        understanding = judge.with_team_labels(guessed)
         result = ScreenResult(
             source=screen.source,
             package=screen.package,
@@ -98,6 +99,11 @@ class Pipeline:
             withheld=drawn.withheld,
             picture=report_picture(screen) if self.settings.keep_pictures else None,
         )
+        if guessed.inspector:
+            from a11y_assist.twins.survey import icons_of
+
+            icons = icons_of(judge, guessed.inspector, guessed.suggestions, understanding, self.settings.run_rules)
+            result = replace(result, icons=tuple(icons))
         if not self.settings.run_rules:
             return result
         return judge.audit(result, understanding, use_model=self.settings.use_model, marks=self.settings.keep_marks)
@@ -134,6 +140,4 @@ def _controls(screen: Screen, understanding: Understanding) -> Iterator[Control]
 def _speech(stop: Stop, suggestion: Suggestion | None) -> str:
     if stop.label:
         return stop.utterance.as_is()
-    if suggestion and suggestion.hedged:
-        return stop.utterance.with_guess(suggestion.hedged, "suggested")
-    return stop.utterance.with_guess("Unlabelled", "")
+    return suggested_speech(stop.utterance, suggestion.hedged if suggestion else None)

@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from a11y_assist.identity import Coverage, Layout, Marks, Spot
 from a11y_assist.screen.box import Box
+
+if TYPE_CHECKING:
+    from a11y_assist.twins.icon import Icon
 
 CONFIDENT = 0.8
 """From here up a suggestion is given plainly."""
@@ -134,6 +138,8 @@ class ScreenResult:
     """The app's part of the screenshot, encoded, where an output asked for it."""
     layout: Layout = field(default=Layout(), repr=False)
     coverage: Coverage = field(default=Coverage(), repr=False)
+    icons: "tuple[Icon, ...]" = field(default=(), repr=False, compare=False)
+    """For `Twins`, which takes them out again."""
 
     @property
     def inspectable(self) -> bool:

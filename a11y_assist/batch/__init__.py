@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 from a11y_assist.batch.work import Job, Share, known_secrets
@@ -12,6 +13,7 @@ from a11y_assist.phone import DEMO_SERIAL, Notify, Route, connect
 from a11y_assist.pipeline import Pipeline, Settings
 from a11y_assist.results import ScreenResult
 from a11y_assist.sources import DEMO_FOLDER, Capture, find_captures
+from a11y_assist.twins.memory import Twins
 
 _SHARE_SIZE = 4
 _FEW_SHARES = 3
@@ -34,23 +36,28 @@ def read_results(
 
     What cannot be read gives a result with `error`, so that it does not lose the rest.
     """
-    if paths and device:
-        raise BadInput("Both PATH and --device were given. Give captures or a device, not both.")
-    if not paths and device != DEMO_SERIAL:
+    twins = Twins(settings.config)
+    if reads_device(paths, device):
         pipeline = Pipeline(settings)
         with connect(device, capture=route, dpi=dpi, notify=notify, in_sync=pipeline.in_sync) as phone:
             screen = phone.capture()
-        yield pipeline.run(screen)
+        yield twins.apply(pipeline.run(screen))
         return
-    captures, unusable = _gather(paths or [DEMO_FOLDER])
+    captures, unusable = gather(paths)
     yield from unusable
     job = Job(settings, dpi, known_secrets(captures))
     size = 1 if settings.ocr else _SHARE_SIZE
     shares = [captures[start : start + size] for start in range(0, len(captures), size)]
     with closing(_run(job, shares, jobs, scheduler)) as done:
         shown = progress and len(shares) > _FEW_SHARES and sys.stderr.isatty()
-        for results in _with_progress_bar(done, len(captures)) if shown else done:
-            yield from results
+        yield from twins.apply_to_all(chain.from_iterable(_with_progress_bar(done, len(captures)) if shown else done))
+
+
+def reads_device(paths: Sequence[Path] | None, device: str | None) -> bool:
+    """The demo is read as the captures that it is."""
+    if paths and device:
+        raise BadInput("Both PATH and --device were given. Give captures or a device, not both.")
+    return not paths and device != DEMO_SERIAL
 
 
 def _run(
@@ -87,10 +94,11 @@ def _with_progress_bar(done: Iterator[list[ScreenResult]], total: int) -> Iterat
             yield results
 
 
-def _gather(paths: Sequence[Path]) -> tuple[list[Capture], list[ScreenResult]]:
+def gather(paths: Sequence[Path] | None) -> tuple[list[Capture], list[ScreenResult]]:
+    """The captures, and a result for each path that gives none."""
     captures: list[Capture] = []
     unusable = []
-    for path in paths:
+    for path in paths or [DEMO_FOLDER]:
         try:
             captures += find_captures(path)
         except BadInput as error:

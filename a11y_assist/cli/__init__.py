@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from a11y_assist.cli import audit, describe, doctor, fix, review, rules, watch
+from a11y_assist.cli import audit, describe, doctor, find, fix, review, rules, watch
 from a11y_assist.cli.messages import BAD_INPUT, notify
 from a11y_assist.errors import AssistError
 
@@ -55,6 +55,7 @@ app.command()(describe.describe)
 app.command()(audit.audit)
 app.command()(review.review)
 app.command()(fix.fix)
+app.command()(find.find)
 app.command()(rules.rules)
 app.command()(doctor.doctor)
 

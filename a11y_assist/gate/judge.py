@@ -6,11 +6,12 @@ from functools import cached_property
 
 from a11y_assist.gate.config import Config
 from a11y_assist.gate.fingerprints import coverage_of, fingerprinted
-from a11y_assist.gate.labels import marks_of, with_team_labels
+from a11y_assist.gate.labels import marks_of, rejected_labels, with_team_labels
 from a11y_assist.gate.landmarks import Landmarks
 from a11y_assist.results import Finding, ScreenResult
 from a11y_assist.rules import RULES, check_screen
-from a11y_assist.screen import Element, Screen
+from a11y_assist.rules.rule import Rule
+from a11y_assist.screen import Element, Screen, Stop
 from a11y_assist.understanding import Understanding
 
 _THUMBNAIL = 96, 96
@@ -28,6 +29,20 @@ class Judge:
     def with_team_labels(self, understanding: Understanding) -> Understanding:
         labels = self.config.labels
         return with_team_labels(understanding, labels, self._landmarks) if labels else understanding
+
+    def rejected_labels(self, node: Element) -> frozenset[str]:
+        return rejected_labels(node, self.config.labels, self._landmarks)
+
+    def in_row(self, node: Element) -> bool:
+        return bool(self._landmarks.spot(node).row)
+
+    def draft(self, rule: Rule, stop: Stop) -> Finding | None:
+        """A finding with no message yet, for a rule that is decided across screens. None if the rule is off."""
+        if rule.id in self.config.off or not (rule.on_by_default or rule.id in self.config.on):
+            return None
+        node = stop.element
+        finding = Finding(rule.id, rule.severity, node.box, "", node.resource_id, node.class_name, stop.label)
+        return fingerprinted(finding, node, self._landmarks)
 
     def audit(
         self, result: ScreenResult, understanding: Understanding, *, use_model: bool, marks: bool

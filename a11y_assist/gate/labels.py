@@ -79,6 +79,13 @@ def with_team_labels(understanding: Understanding, labels: Sequence[TeamLabel], 
     return replace(understanding, suggestions=suggestions)
 
 
+def rejected_labels(node: Element, labels: Sequence[TeamLabel], landmarks: Landmarks) -> frozenset[str]:
+    """In lower case."""
+    names = landmarks.name(node), node.id_name
+    candidates = [label for label in labels if label.rejected and label.marks.element in names]
+    return frozenset(label.rejected.casefold() for label in candidates and _matching(candidates, node, landmarks))
+
+
 def _matching(labels: list[TeamLabel], node: Element, landmarks: Landmarks) -> list[TeamLabel]:
     """The most particular first and, of equals, the one written last."""
     spot = landmarks.spot(node)

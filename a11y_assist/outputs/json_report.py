@@ -42,7 +42,7 @@ def _element(control: Control) -> dict[str, Any]:
     return {
         "bounds": list(control.bounds),
         "label": control.label,
-        **_suggestion(control.suggestion),
+        **suggestion_fields(control.suggestion),
         "speech": control.speech,
         "speech_as_is": control.speech_as_is,
         "usage_hint": control.usage_hint,
@@ -60,7 +60,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "bounds": list(finding.bounds),
         "message": finding.message,
         "label": finding.label,
-        **_suggestion(finding.suggestion),
+        **suggestion_fields(finding.suggestion),
         "remedy": finding.remedy and finding.remedy.value,
         "evidence": dict(finding.evidence),
         "resource_id": finding.resource_id,
@@ -70,7 +70,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _suggestion(suggestion: Suggestion | None) -> dict[str, Any]:
+def suggestion_fields(suggestion: Suggestion | None) -> dict[str, Any]:
     return {
         "suggestion": suggestion and suggestion.text,
         "confidence": suggestion and round(suggestion.confidence, 4),

@@ -1,7 +1,12 @@
 """Phrases that several formats share."""
 
+from typing import TYPE_CHECKING
+
 from a11y_assist.results import CONFIDENT, Control, Finding, Origin, Remedy, Suggestion
 from a11y_assist.screen.box import Box
+
+if TYPE_CHECKING:
+    from a11y_assist.find.matches import Match
 
 NOT_INSPECTABLE = "Not inspectable: a screen reader finds nothing of the app to stop on."
 _LONGEST_LABEL = 40
@@ -24,7 +29,7 @@ def bounds_text(box: Box) -> str:
     return "[{},{}][{},{}]".format(*box)
 
 
-def element_name(element: Finding | Control) -> str:
+def element_name(element: "Finding | Control | Match") -> str:
     """Enough for a developer to find the view: `ImageButton #share`, `Button "Buy"` or `View at [0,0][9,9]`."""
     parts = [element.class_name.rpartition(".")[2] or "View"]
     if element.resource_id:

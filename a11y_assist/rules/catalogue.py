@@ -5,6 +5,7 @@ from a11y_assist.rules import (
     duplicate_label,
     editable_description,
     image_contrast,
+    inconsistent_label,
     junk_label,
     label_in_name,
     misleading_label,
@@ -41,5 +42,6 @@ _RULES = (
     misleading_label.RULE,
     missing_role.RULE,
     ungrouped_content.RULE,
+    inconsistent_label.RULE,
 )
 RULES: dict[str, Rule] = {rule.id: rule for rule in _RULES}

@@ -29,9 +29,13 @@ def check(subject: Subject) -> Verdicts:
         name = spoken(node.description or (node.text if node.widget in IMAGES else ""))
         if not name or len(name) > _LONGEST or node not in subject.stop_around:
             continue
-        kind = next((kind for kind, pattern in _JUNK.items() if pattern.fullmatch(name)), None)
+        kind = junk_kind(name)
         if kind and not _shows(node, name):
             yield Fault(node, f'"{name}" is {kind}, not a name.', {"name": name, "kind": kind}, remedy=Remedy.LABEL)
+
+
+def junk_kind(name: str) -> str | None:
+    return next((kind for kind, pattern in _JUNK.items() if pattern.fullmatch(name)), None)
 
 
 def _shows(node: Element, name: str) -> bool:

@@ -44,6 +44,10 @@ class Utterance(NamedTuple):
         return _join((*self.state, name, self.role.lower(), mark, *self.context))
 
 
+def suggested_speech(nameless: Utterance, guess: str | None) -> str:
+    return nameless.with_guess(guess, "suggested") if guess else nameless.with_guess("Unlabelled", "")
+
+
 def role_of(node: Element) -> str:
     if node.widget in IMAGES:
         return "Button" if node.clickable else "Image"

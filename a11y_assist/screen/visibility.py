@@ -96,6 +96,18 @@ class Visibility:
             return "masked, as it could show a password"
         return "cut by a scroller" if any(self.cut(node)) else None
 
+    def shows(self, node: Element, part: Box) -> bool:
+        """Whether nothing may lie over this part of a node that is not hidden."""
+        order = self._last_drawn[node]
+        share, panel = self._panels.over(part, order)
+        return not self._opaque.over(part, order)[0] and not (share and panel and not self._shows_through(node, panel))
+
+    def in_front_of(self, node: Element) -> list[Element]:
+        """What is in a node that is not hidden, and what is drawn after it."""
+        order, ancestors = self._last_drawn[node], set(node.ancestors())
+        later = [other for other, drawn in self._last_drawn.items() if drawn > order and other not in ancestors]
+        return [*(inner for inner in node.walk() if inner is not node and inner.visible), *later]
+
     def is_app_showing(self, box: Box) -> bool:
         """Whether most of a box shows the app: no system window, keyboard or mask."""
         above_app = max(self._last_drawn.values(), default=0)

@@ -9,6 +9,7 @@ from a11y_assist.errors import AssistError, BadInput, describe_bug
 from a11y_assist.pipeline import Pipeline
 from a11y_assist.results import ScreenResult
 from a11y_assist.screen import Screen
+from a11y_assist.twins.memory import Twins
 from a11y_assist.watch.drawn_text import DrawnText
 from a11y_assist.watch.journal import Journal
 from a11y_assist.watch.narration import Seen
@@ -24,6 +25,7 @@ class Analysis:
         self._pipeline, self._recorder, self._journal, self._notify = pipeline, recorder, journal, notify
         self._running, self._writing = threading.Lock(), threading.Lock()
         self._warned: set[str] = set()
+        self._twins = Twins(pipeline.settings.config)
 
     @property
     def busy(self) -> bool:
@@ -36,7 +38,7 @@ class Analysis:
     def run(self, screen: Screen, drawn: DrawnText) -> ScreenResult:
         with self._running:
             try:
-                return self._pipeline.run(screen, drawn)
+                return self._twins.apply(self._pipeline.run(screen, drawn))
             except AssistError:
                 raise
             except Exception as error:  # one odd screen must not end the day's watch

@@ -1,0 +1,1 @@
+"""`find`: the control that a phrase means, and tapping it."""

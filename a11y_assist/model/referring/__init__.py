@@ -1,0 +1,1 @@
+"""Referring expressions: which of a screen's stops a phrase means."""

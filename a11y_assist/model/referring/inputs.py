@@ -1,0 +1,145 @@
+"""A phrase and a screen's things as the `find` head's arrays. Training and run time both use this."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from a11y_assist.model.encoder import Vector
+from a11y_assist.model.nodes import ID_WORDS, WIDGET_NUMBERS
+from a11y_assist.model.referring.colours import COLOUR_WORDS
+from a11y_assist.model.referring.scene import Thing, centre
+from a11y_assist.model.referring.vocabulary import Vocabulary, stem, words_of
+from a11y_assist.model.referring.word_vectors import WordVectors
+
+ANCHORS = 5
+"""How many things the head weighs as the X of "next to X". A screen with fewer is padded."""
+MATCHES = 18
+LITERAL_MATCHES = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12]
+"""Those by spelling or by the vocabulary, which are 0 for a word that has nothing to do with the thing."""
+GUESSED_MATCHES = [8, 9, 10, 11, 12]
+_FIELD_WORDS = (24, ID_WORDS, 6)
+_RANKS = 7
+_TRAITS = 5
+_BANDS = np.linspace(0, 1, 7)
+_ALIKE_SPELLING = 0.45
+
+
+def fields_of(thing: Thing) -> tuple[list[str], list[str], list[str]]:
+    """Its own words, those of its id, and those of the label that the model would give it."""
+    return words_of(thing.text), list(thing.node.id_words), words_of(thing.guess)
+
+
+class Stage:
+    """Whatever does not depend on the phrase, worked out once."""
+
+    def __init__(self, things: Sequence[Thing], vocabulary: Vocabulary, vectors: WordVectors) -> None:
+        self._vocabulary, self._vectors = vocabulary, vectors
+        self._count = max(len(things), ANCHORS)
+        numbers = {"": 0}
+        self._fields = [np.zeros((self._count, most), np.int64) for most in _FIELD_WORDS]
+        self._icons: dict[str, Vector] = {}
+        self._colours: dict[str, Vector] = {}
+        for row, thing in enumerate(things):
+            for field, words in zip(self._fields, fields_of(thing), strict=True):
+                kept = [numbers.setdefault(word, len(numbers)) for word in words[: field.shape[1]]]
+                field[row, : len(kept)] = kept
+            for columns, shares in ((self._icons, thing.icons), (self._colours, thing.colours)):
+                for name, share in shares.items():
+                    columns.setdefault(name, np.zeros(self._count, np.float32))[row] = share
+        self._fields = [field[:, : max(1, (field > 0).sum(axis=1).max())] for field in self._fields]
+        self._words = list(numbers)
+        self._stems: dict[str, list[int]] = {}
+        for word, number in numbers.items():
+            self._stems.setdefault(stem(word), []).append(number)
+        self.arrays = {
+            name: np.pad(np.array(rows, np.float32), ((0, self._count - len(things)), (0, 0)))
+            for name, rows in {
+                "boxes": [thing.node.box for thing in things],
+                "facts": _facts(things),
+                "tokens": [thing.token for thing in things],
+                "roles": [(thing.choosable, True) for thing in things],
+            }.items()
+        }
+
+    def inputs(self, words: Sequence[str]) -> dict[str, NDArray[Any]]:
+        return {**self.arrays, **self.phrase_inputs(words)}
+
+    def phrase_inputs(self, words: Sequence[str]) -> dict[str, NDArray[Any]]:
+        return {
+            "words": np.array([self._vocabulary.numbers.get(word, 1) for word in words], np.int64),
+            "meanings": self._vectors(words)[0],
+            "matches": self._matches(words),
+        }
+
+    def _matches(self, words: Sequence[str]) -> Vector:
+        """[word, thing, MATCHES]: the ways in which each word fits each thing."""
+        (meanings, spellings), (their_meanings, their_spellings) = self._vectors(words), self._vectors(self._words)
+        pairs = np.zeros((len(self._words), len(words), 4), np.float32)
+        pairs[..., 1] = np.maximum(0, their_spellings @ spellings.T - _ALIKE_SPELLING) / (1 - _ALIKE_SPELLING)
+        pairs[..., 3] = np.maximum(0, their_meanings @ meanings.T) ** 2
+        looks = np.zeros((self._count, len(words), 2), np.float32)
+        for column, word in enumerate(words):
+            root = stem(word)
+            pairs[self._stems.get(root, []), column, 0] = 1
+            related = [
+                number for other in self._vocabulary.related.get(root, ()) for number in self._stems.get(other, ())
+            ]
+            pairs[related, column, 2] = 1
+            for icon, weight in self._vocabulary.icons.get(root, {}).items():
+                looks[:, column, 0] += weight * self._icons.get(icon, 0)
+            for colour in COLOUR_WORDS.get(word, ()):
+                looks[:, column, 1] += self._colours.get(colour, 0)
+        by_field = [pairs[field.T].max(axis=0) for field in self._fields]
+        text, exact = self._fields[0], by_field[0][..., 0]
+        quoted = (pairs[..., 0].max(axis=1)[text].sum(axis=1) / np.maximum(1, (text > 0).sum(axis=1)))[:, None]
+        beside = np.pad(exact, ((0, 0), (1, 1)))
+        in_context = [
+            exact * np.maximum(beside[:, :-2], beside[:, 2:]),
+            exact * quoted,
+            exact * (quoted == 1),
+            exact / np.maximum(1, exact.sum(axis=0)),
+        ]
+        matches = np.concatenate([*by_field, np.sqrt(looks), np.stack(in_context, axis=-1)], axis=-1)
+        return np.ascontiguousarray(matches.transpose(1, 0, 2), np.float32)
+
+
+def _facts(things: Sequence[Thing]) -> Vector:
+    """Each thing's kind, state, size and place, and its rank among its like."""
+    boxes = np.array([thing.node.box for thing in things])
+    sizes = np.log(boxes[:, 2:] - boxes[:, :2] + 0.01) / 2 + 1
+    centres = np.array([centre(thing) for thing in things])
+    bands = np.exp(-(((centres[..., None] - _BANDS) * 6) ** 2)).reshape(len(things), -1)
+    traits = np.array([thing.node.traits for thing in things])[:, None] >> np.arange(_TRAITS) & 1
+    widgets = np.eye(len(WIDGET_NUMBERS))[[thing.node.widget for thing in things]]
+    has_pixels = any(thing.colours for thing in things)
+    flags = [
+        (
+            *(has_pixels, thing.choosable, thing.hidden, bool(thing.icons), bool(thing.text), bool(thing.node.text)),
+            min(1, len(thing.text) / 60),
+            *(
+                thing.icons.get(icon, 0)
+                for icon in ("picture", "logo", "avatar", "text", "other", "checkbox", "switch")
+            ),
+        )
+        for thing in things
+    ]
+    shapes = [(thing.node.widget, *np.round(size * 12).tolist()) for thing, size in zip(things, sizes, strict=True)]
+    names = [(thing.node.id_words, next(iter(thing.icons), ""), thing.node.widget) for thing in things]
+    columns = [boxes, sizes, centres, bands, traits, widgets, flags, _ranks(shapes), _ranks(names)]
+    return np.concatenate(columns, axis=1, dtype=np.float32)
+
+
+def _ranks(kinds: Sequence[Hashable]) -> Vector:
+    """First, second and so on; last, last but one, and alone."""
+    totals, seen = Counter(kinds), Counter[Hashable]()
+    ranks = np.zeros((len(kinds), _RANKS + 3), np.float32)
+    for row, kind in enumerate(kinds):
+        if totals[kind] > 1:
+            ranks[row, min(seen[kind], _RANKS - 1)] = 1
+            ranks[row, _RANKS:-1] = [totals[kind] - seen[kind] == left for left in (1, 2)]
+        ranks[row, -1] = totals[kind] == 1
+        seen[kind] += 1
+    return ranks

@@ -1,0 +1,53 @@
+"""An icon button, as plain data that can be compared with those of other screens."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from a11y_assist.gate.appearance import looks_alike
+from a11y_assist.results import Finding, Suggestion
+from a11y_assist.screen.speech import Utterance
+
+_SAME_GLYPH = 0.9
+_SAME_PLACE = 0.03
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Icon:
+    stop: int
+    """Its place in the result's `elements`."""
+    label: str | None
+    guess: Suggestion
+    id_words: frozenset[str]
+    id_name: str
+    centre: tuple[float, float]
+    in_row: bool
+    glyph: NDArray[np.float32]
+    look: str
+    utterance: Utterance
+    rejected: frozenset[str]
+    """The labels that the team has turned down for it, in lower case."""
+    draft: Finding | None
+    """What `inconsistent-label` would report it as. None where that rule is off."""
+
+    def is_twin_of(self, other: "Icon") -> bool:
+        """A look is not enough: one cross closes a page and another clears a field."""
+        return (
+            self._same_use(other)
+            and float(self.glyph @ other.glyph) >= _SAME_GLYPH
+            and looks_alike(self.look, other.look)
+        )
+
+    def same_id(self, other: "Icon") -> bool:
+        return bool(self.id_words) and self.id_name == other.id_name
+
+    def same_place(self, other: "Icon") -> bool:
+        across, down = (abs(own - theirs) for own, theirs in zip(self.centre, other.centre, strict=True))
+        return across < _SAME_PLACE and (down < _SAME_PLACE or (self.in_row and other.in_row))
+
+    def _same_use(self, other: "Icon") -> bool:
+        if self.id_words and other.id_words and not self.id_words.isdisjoint(other.id_words):
+            return self.same_id(other) or self.guess.text == other.guess.text
+        agreed = self.guess.text == other.guess.text and self.guess.hedged and other.guess.hedged
+        return bool(agreed) or (self.same_place(other) and not (self.id_words and other.id_words))

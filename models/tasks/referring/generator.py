@@ -1,0 +1,229 @@
+"""Makes up phrases about a screen, each with everything that it could mean there."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from a11y_assist.model.nodes import WIDGET_NUMBERS, Trait
+from a11y_assist.model.referring.inputs import fields_of
+from a11y_assist.model.referring.scene import Thing, centre
+from a11y_assist.model.referring.vocabulary import stem, words_of
+from a11y_assist.screen import Widget
+from models.tasks.referring.examples import Phrase, Scene
+from models.tasks.referring.names import everyday_names
+
+_SPOKEN = ("the", "the", "the", "", "", "", "", "tap", "tap the", "open", "press the", "go to", "select", "find the")
+_WRITTEN = ("click on the", "click on", "select the", "select", "click the", "go to", "choose the", "tap on the", "")
+_CLOSINGS = ("", "", "", "", "", "", "on the page", "of the page", "on the web page", "of the screen")
+_PICTURE_NOUNS = ("", "", "", "icon", "icon", "button", "button", "symbol", "option")
+_TEXT_NOUNS = ("", "", "", "", "", "button", "button", "option", "tab", "link", "row", "item", "text")
+_ROLE_NOUNS = {
+    Widget.IMAGE: ("image", "picture", "icon", "photo", "logo"),
+    Widget.IMAGE_BUTTON: ("icon", "button", "symbol", "option"),
+    Widget.SWITCH: ("switch", "toggle"),
+    Widget.CHECKBOX: ("checkbox", "check box", "box", "tick box"),
+    Widget.RADIO: ("radio button", "circle"),
+    Widget.FIELD: ("field", "text field", "text box", "input", "box"),
+    Widget.SLIDER: ("slider", "seek bar"),
+    Widget.SPINNER: ("dropdown", "drop down"),
+    Widget.BUTTON: ("button", "option"),
+    Widget.TEXT: ("text", "option"),
+}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth"), ("1st", "2nd", "3rd", "4th", "5th", "6th")
+_PLACES: dict[tuple[str, ...], Callable[[float, float], bool]] = {
+    ("at the top left", "in the top left corner", "top left", "upper left"): lambda x, y: x < 0.35 and y < 0.22,
+    ("at the top right", "in the top right corner", "top right", "upper right"): lambda x, y: x > 0.65 and y < 0.22,
+    ("at the bottom left", "in the bottom left corner", "bottom left"): lambda x, y: x < 0.35 and y > 0.75,
+    ("at the bottom right", "in the bottom right corner", "lower right"): lambda x, y: x > 0.65 and y > 0.75,
+    ("at the top", "in the toolbar", "in the top bar", "top"): lambda x, y: y < 0.2,
+    ("at the bottom", "in the bottom bar", "bottom"): lambda x, y: y > 0.78,
+    ("on the left", "on the left side", "left"): lambda x, y: x < 0.4,
+    ("on the right", "on the right side", "right"): lambda x, y: x > 0.6,
+    ("in the middle", "in the centre", "in the center", "middle"): lambda x, y: 0.35 < x < 0.65 and 0.25 < y < 0.75,
+}
+_RELATIONS = {
+    "row": ("next to", "next to", "beside", "for", "by", "near", "on", "of", "which is next to", ""),
+    "left": ("left of", "to the left of", "before", "which is left to", "on the left side of"),
+    "right": ("right of", "to the right of", "after", "which is right to", "on the right side of"),
+    "above": ("above", "over", "which is above", "on top of"),
+    "below": ("below", "under", "beneath", "which is below", "underneath"),
+    "in": ("on", "in", "for", "next to", "of", ""),
+}
+_LONGEST_NAME = 5
+_SURE_ICON = 0.6
+_WIDGETS = list(WIDGET_NUMBERS)
+
+Named = tuple[str, list[int]]
+"""Some words, and the places of the things that they fit."""
+
+
+def grammar_words() -> set[str]:
+    groups = (_SPOKEN, _WRITTEN, _CLOSINGS, _PICTURE_NOUNS, _TEXT_NOUNS, *_ORDINALS, *_PLACES, ("last",))
+    return {
+        word for group in (*groups, *_ROLE_NOUNS.values(), *_RELATIONS.values()) for word in words_of(" ".join(group))
+    }
+
+
+class Generator:
+    def __init__(self, scene: Scene, random: Random) -> None:
+        self._scene, self._things, self._random = scene, scene.things, random
+        self._seen = [place for place, thing in enumerate(scene.things) if not thing.hidden]
+        self._choices = [place for place in self._seen if scene.things[place].choosable]
+        self._texts = [words_of(thing.text) for thing in scene.things]
+        self._icons = [self._icon(place) for place in range(len(scene.things))]
+        self._stems = {stem(word) for thing in scene.things for field in fields_of(thing) for word in field}
+        self._written = not any(thing.colours for thing in scene.things)
+
+    def phrase(self) -> Phrase | None:
+        """None where the draw came to nothing that a person would say."""
+        if not (drawn := self._draw()):
+            return None
+        target, (name, fitting) = drawn
+        several = len(fitting) > 1
+        ways = [self._plain, self._by_anchor, self._by_place, self._by_rank, self._by_colour]
+        (way,) = self._random.choices(ways, [1.5, 6, 2, 2.5, 0.7] if several else [6, 1.2, 1.2, 0, 0.5])
+        named = way(target, name, fitting)
+        return self._framed(*named) if named and target in named[1] else None
+
+    def stray_phrase(self, other: "Generator") -> Phrase | None:
+        """A phrase about something that another screen has and this one lacks."""
+        if not (drawn := other._draw(by_role=False)):
+            return None
+        target, (name, _) = drawn
+        icon = other._icons[target]
+        pictured = any(icon in thing.icons for thing in self._things) or icon in self._icons
+        if (icon and pictured) or not self._stems.isdisjoint(map(stem, words_of(name)[:_LONGEST_NAME])):
+            return None
+        if not icon and self._random.random() < 0.3 and (own := self._draw()) and len(own[1][1]) > 1:
+            name = f"{own[1][0]} {self._random.choice(_RELATIONS['row'][:3])} {name}"
+        return self._framed(name, [])
+
+    def _draw(self, by_role: bool = True) -> tuple[int, Named] | None:
+        if not self._choices:
+            return None
+        weights = [4 if self._icons[place] or not self._texts[place] else 1.5 for place in self._choices]
+        (target,) = self._random.choices(self._choices, weights)
+        named = self._name(target, self._choices)
+        if by_role and (not named or self._random.random() < (0.4 if self._written else 0.1)):
+            return (target, role) if (role := self._role(target)) else None
+        if not named:
+            return None
+        nouns = _TEXT_NOUNS if self._things[target].node.text or not self._icons[target] else _PICTURE_NOUNS
+        if _WIDGETS[self._things[target].node.widget] is Widget.FIELD:
+            nouns = ("", *_ROLE_NOUNS[Widget.FIELD])
+        return target, (f"{named[0]} {self._random.choice(nouns)}", named[1])
+
+    def _icon(self, place: int) -> str:
+        if control := self._scene.controls.get(place):
+            return control.icon
+        icon, chance = next(iter(self._things[place].icons.items()), ("", 0))
+        return icon if chance > _SURE_ICON else ""
+
+    def _name(self, place: int, among: Sequence[int]) -> Named | None:
+        """By its icon, its label or a run of its words."""
+        random, icon, words = self._random, self._icons[place], self._texts[place]
+        control, names = self._scene.controls.get(place), everyday_names()
+        if control and random.random() < 0.35:
+            return random.choice((control.label, *control.alternates)), self._look_alikes(place, among)
+        if icon in names and (not words or random.random() < 0.6):
+            name = random.choice(names[icon])
+            return name, [other for other in among if name in names.get(self._icons[other], ())]
+        if not words:
+            return None
+        if len(words) > _LONGEST_NAME or random.random() < 0.25:
+            start = 0 if random.random() < 0.7 else random.randrange(len(words))
+            words = words[start : start + random.randint(1, _LONGEST_NAME - 1)]
+        name = " ".join(words)
+        holding = [other for other in among if f" {name} " in f" {' '.join(self._texts[other])} "]
+        fitting = [other for other in holding if self._texts[other] == words] or holding
+        # Of a heading and a button with the same words, people mean the button.
+        tappable = [other for other in fitting if self._things[other].node.traits & Trait.TAPPABLE]
+        return name, (tappable if tappable and among is self._choices else fitting)
+
+    def _look_alikes(self, place: int, among: Sequence[int]) -> list[int]:
+        def looks(other: int) -> object:
+            thing = self._things[other]
+            return next(iter(thing.icons), ""), thing.guess, thing.text, thing.node.id_words
+
+        return [other for other in among if looks(other) == looks(place)]
+
+    def _role(self, place: int) -> Named | None:
+        widget = self._things[place].node.widget
+        nouns = _ROLE_NOUNS.get(_WIDGETS[widget])
+        fitting = [other for other in self._choices if self._things[other].node.widget == widget]
+        return (self._random.choice(nouns), fitting) if nouns else None
+
+    def _plain(self, _: int, name: str, fitting: list[int]) -> Named | None:
+        return name, fitting
+
+    def _by_place(self, target: int, name: str, fitting: list[int]) -> Named | None:
+        true = [(words, holds) for words, holds in _PLACES.items() if holds(*centre(self._things[target]))]
+        if not true:
+            return None
+        words, holds = self._random.choice(true)
+        place = self._random.choice(words)
+        text = f"{name} {place}" if "the" in place.split() else f"{place} {name}"
+        there = [other for other in fitting if holds(*centre(self._things[other]))]
+        return (text, there) if len(there) < 3 else None
+
+    def _by_rank(self, target: int, name: str, fitting: list[int]) -> Named | None:
+        if target not in fitting:
+            return None
+        rank, ordinals = fitting.index(target), _ORDINALS[self._random.random() < 0.15]
+        if target == fitting[-1] and self._random.random() < 0.6:
+            return f"last {name}", [target]
+        return (f"{ordinals[rank]} {name}", [target]) if rank < len(ordinals) else None
+
+    def _by_colour(self, target: int, name: str, fitting: list[int]) -> Named | None:
+        def main_colour(thing: Thing) -> str:
+            return max(thing.colours, key=thing.colours.__getitem__, default="")
+
+        colour = main_colour(self._things[target])
+        same = [other for other in fitting if main_colour(self._things[other]) == colour]
+        return (f"{colour} {name}", same) if colour else None
+
+    def _by_anchor(self, target: int, name: str, fitting: list[int]) -> Named | None:
+        random, things = self._random, self._things
+        (relation,) = random.choices(list(_RELATIONS), [5, 1, 1, 1.2, 2, 2])
+        near = sorted(
+            (distance, place)
+            for place in self._seen
+            if place not in fitting and (distance := _distance(things[target], things[place], relation)) is not None
+        )
+        if not near:
+            return None
+        anchor = random.choice(near[:2] if relation == "row" else near[:1])[1]
+        named = self._name(anchor, self._seen)
+        if not named or not all(
+            _holds(things[anchor], things[it]) or _holds(things[it], things[anchor]) for it in named[1]
+        ):
+            return None
+        rivals = [(_distance(things[other], things[anchor], relation), other) for other in fitting]
+        nearest = min(((distance, other) for distance, other in rivals if distance is not None), default=(0, -1))[1]
+        return f"{name} {random.choice(_RELATIONS[relation])} {random.choice(('', '', 'the'))} {named[0]}", [nearest]
+
+    def _framed(self, text: str, targets: Sequence[int]) -> Phrase:
+        random = self._random
+        if self._written or random.random() < 0.1:
+            return Phrase(f"{random.choice(_WRITTEN)} {text} {random.choice(_CLOSINGS)}", tuple(targets))
+        return Phrase(f"{random.choice(_SPOKEN)} {text}", tuple(targets))
+
+
+def _holds(outer: Thing, inner: Thing) -> bool:
+    (left, top, right, bottom), (x, y) = outer.node.box, centre(inner)
+    return left <= x <= right and top <= y <= bottom and right - left >= inner.node.box[2] - inner.node.box[0]
+
+
+def _distance(thing: Thing, anchor: Thing, relation: str) -> float | None:
+    """None unless the thing lies so to the anchor."""
+    (left, top, right, bottom), (their_left, their_top, their_right, their_bottom) = thing.node.box, anchor.node.box
+    if relation == "in":
+        return (their_right - their_left) * (their_bottom - their_top) if _holds(anchor, thing) else None
+    gaps = {
+        "left": their_left - right,
+        "right": left - their_right,
+        "above": their_top - bottom,
+        "below": top - their_bottom,
+    }
+    across, down = max(gaps["left"], gaps["right"]), max(gaps["above"], gaps["below"])
+    gap, aside, most = (down, across, 0.15) if relation in ("above", "below") else (across, down, 1)
+    return gap if aside < -0.005 and -0.01 <= gaps.get(relation, gap) <= most else None
