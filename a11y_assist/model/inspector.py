@@ -35,6 +35,7 @@ class Inspector:
         seen = [
             (stop, place) for stop, place in placed if view.nodes[place].crop != NO_CROP and place not in view.blank
         ]
+        seen = [(stop, at) for stop, at in seen if not label_fit.is_exempt(stop.label or "", view.nodes[at].id_words)]
         if not seen:
             return []
         words = label_fit.word_numbers([stop.label or "" for stop, _ in seen], lexicon)

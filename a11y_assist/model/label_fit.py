@@ -10,17 +10,29 @@ from a11y_assist.model.guesses import OPEN_ENDED_ICONS, TOGGLE_ICONS
 from a11y_assist.model.lexicon import END, Lexicon
 
 HEAD = "label-fit"
-LABEL_WORDS = 6
-MISLEADING = 0.1
+LABEL_WORDS = 4
+MISLEADING = 0.06
 """A label that fits less than this is reported."""
 _ANY_NAME = OPEN_ENDED_ICONS | TOGGLE_ICONS
 _WORD = re.compile(r"[^\W\d_]+")
+_FILLER = frozenset({"a", "btn", "button", "icon", "image", "the", "view"})
+_STEM = 4
+
+
+def _words(label: str) -> list[str]:
+    return [word for word in _WORD.findall(label[:200].lower()) if word not in _FILLER]
+
+
+def is_exempt(label: str, id_words: Sequence[str]) -> bool:
+    """A sentence names no icon. A label that echoes the id is meant for this control, as with an arrow that sends."""
+    words, stems = _words(label), {word[:_STEM] for word in id_words}
+    return len(words) > LABEL_WORDS or any(word[:_STEM] in stems for word in words)
 
 
 def word_numbers(labels: Sequence[str], lexicon: Lexicon) -> NDArray[np.int64]:
     """[labels, LABEL_WORDS]. Words that the lexicon lacks share the number after its last."""
     unknown = len(lexicon.words)
-    rows = [[lexicon.numbers.get(word, unknown) for word in _WORD.findall(label[:200].lower())] for label in labels]
+    rows = [[lexicon.numbers.get(word, unknown) for word in _words(label)] for label in labels]
     return np.array([(row + [END] * LABEL_WORDS)[:LABEL_WORDS] for row in rows], np.int64)
 
 

@@ -27,7 +27,9 @@ the edge. |
 | off the screen | The element is outside the display, or at most 2 px thick. |
 | cannot tell | Contrast on a photo or a gradient, or where nothing is drawn. |
 | no screenshot, density or OCR | The rule needs it. A black screenshot, as of a secure window, counts as none. |
-| not English | The rule knows only English words. It still reports those that it finds. |"""
+| another screen | The screenshot does not fit the dump, so no rule reads its pixels. |
+| no model | The rule is from the model, and `--no-model` was given or the `--model` has no head for it. |
+| not English | The rule knows only English words. All but `misleading-label` still report those that they find. |"""
 
 
 def listing() -> Iterator[Line]:

@@ -15,7 +15,7 @@ from torch.nn.functional import cross_entropy
 
 from a11y_assist.model.encoder import Vector
 from a11y_assist.model.features import Kind
-from a11y_assist.model.label_fit import HEAD, MISLEADING, label_fit, word_numbers
+from a11y_assist.model.label_fit import HEAD, MISLEADING, is_exempt, label_fit, word_numbers
 from a11y_assist.model.lexicon import END
 from a11y_assist.rules.english import seems_english
 from a11y_assist.rules.subject import Subject
@@ -44,6 +44,7 @@ class Sighting(NamedTuple):
     known: LabelledControl | None
     icon_chances: Mapping[str, float]
     unfused: Vector
+    id_words: tuple[str, ...]
 
 
 class LabelHead(nn.Module):
@@ -123,8 +124,7 @@ def _namings(data: Path) -> Iterator[tuple[str, str]]:
 def evaluate(bench: Workbench) -> list[Figure]:
     head, lexicon, icons = shipped(bench, HEAD), bench.encoder.lexicon, bench.encoder.record.icons
     sightings = [each for each in _sightings(bench, "dev") if each.label]
-    untouched = list({(each.app, each.label, bool(each.known)): each for each in sightings}.values())
-    untouched = list({(each.app, each.label): each for each in sorted(untouched, key=lambda e: bool(e.known))}.values())
+    untouched = list({(each.app, each.label): each for each in sorted(sightings, key=lambda e: bool(e.known))}.values())
     swapped = list(_swapped(untouched, Random(0)))
     probe = kept(bench, _PROBE, IconProbe(len(sightings[0].unfused), len(icons)), "scores")
 
@@ -133,9 +133,8 @@ def evaluate(bench: Workbench) -> list[Figure]:
         scores = torch.from_numpy(probe({"tokens": np.array([case.unfused for case in cases])})["scores"])
         probed = [dict(zip(icons, row, strict=True)) for row in scores.softmax(1).tolist()]
         chances = [case.icon_chances for case in cases] if fused else probed
-        return 100 * float(
-            np.mean([label_fit(*each, icons) < MISLEADING for each in zip(ratios, chances, strict=True)])
-        )
+        misfits = np.array([label_fit(*each, icons) < MISLEADING for each in zip(ratios, chances, strict=True)])
+        return 100 * float(np.mean(misfits & [not is_exempt(case.label, case.id_words) for case in cases]))
 
     return [
         Figure(measure, alarms(cases, True), alarms(cases, False), of=len(cases))
@@ -165,4 +164,5 @@ def _sightings(bench: Workbench, split: str) -> Iterator[Sighting]:
             if token is not None and place not in view.blank and not screen.visibility.obscured(element):
                 label = labels.get(element, "")
                 label = label if english and seems_english(label) else ""
-                yield Sighting(screen.package, label, controls[name].get(element.box), guess.icon_chances, token)
+                known, id_words = controls[name].get(element.box), view.nodes[place].id_words
+                yield Sighting(screen.package, label, known, guess.icon_chances, token, id_words)
