@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from a11y_assist.results import Control, Origin, Suggestion
 from a11y_assist.screen import Box, Screen
+from a11y_assist.screen.drawn_secrets import takes_typing
 from a11y_assist.screen.masking import paint_over
 from a11y_assist.understanding import PixelText
 
 _BLIND = "Most of the screen is drawn but is not in the dump: a screen reader misses it, and it is not checked."
-_TYPING = "No text was read from pixels, as a keyboard is up."
+_TYPING = "A keyboard is up, so what is drawn is withheld: it could show a password."
 _WITHHELD = "Some text in the pixels is withheld, as it could be a password."
 
 
@@ -18,6 +19,11 @@ def drawn_controls(text: PixelText) -> Iterator[Control]:
     for box, words, confidence in text.lines:
         guess = Suggestion(words, confidence, "text", Origin.PIXELS, copied=True)
         yield Control(box, None, guess, f"{words}, read from pixels", "", "", "", "", "", from_pixels=True)
+
+
+def unread(screen: Screen, region: Box) -> PixelText:
+    """What is known of a blind region without OCR."""
+    return PixelText(withheld=(region,), typing=True) if takes_typing(screen) else PixelText()
 
 
 def drawn_notes(screen: Screen, blind: Box | None, text: PixelText) -> Iterator[str]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from a11y_assist.drawn import drawn_controls, drawn_notes, with_masks
+from a11y_assist.drawn import drawn_controls, drawn_notes, unread, with_masks
 from a11y_assist.gate.config import Config
 from a11y_assist.gate.judge import Judge
 from a11y_assist.results import Control, ScreenResult, Suggestion
@@ -62,7 +62,7 @@ class Pipeline:
 
     def read_blind(self, screen: Screen, region: Box) -> PixelText:
         if not (self.settings.use_model or self.settings.ocr):
-            return PixelText()
+            return unread(screen, region)
         if self.settings.use_model and not self.model.in_sync(screen):  # its masks may have missed a password
             return PixelText()
         from a11y_assist.model.blind_text import read_blind
@@ -77,12 +77,11 @@ class Pipeline:
 
     def run(self, screen: Screen, read_blind: Callable[[Screen, Box], PixelText] | None = None) -> ScreenResult:
         """`read_blind` is for a caller that decides for itself when a blind region is read."""
-        if read_blind is None and (self.settings.read_blind or self.settings.ocr):
-            read_blind = self.read_blind
+        read_blind = read_blind or (self.read_blind if self.settings.read_blind or self.settings.ocr else unread)
         if not self.in_sync(screen):
             screen = screen.judged(in_sync=False)
         blind = blind_region(screen)
-        drawn = read_blind(screen, blind) if blind and read_blind else PixelText()
+        drawn = read_blind(screen, blind) if blind else PixelText()
         screen = with_masks(screen, drawn.withheld)
         judge = Judge(screen, self.settings.config)
         guessed = self.understand(screen)

@@ -1,6 +1,7 @@
 """Makes stops of the text in a blind region: read by OCR, grouped by the model and put in order."""
 
 from functools import reduce
+from itertools import pairwise
 
 from a11y_assist.model.encoder import Encoder
 from a11y_assist.model.pixel_text import read_region
@@ -9,6 +10,8 @@ from a11y_assist.screen import Box, Screen
 from a11y_assist.screen.blind import worded_boxes
 from a11y_assist.screen.columns import in_reading_order
 from a11y_assist.understanding import PixelText, TextLine
+
+_WRAPPED = 0.7
 
 
 def read_blind(screen: Screen, region: Box, encoder: Encoder | None) -> PixelText:
@@ -25,8 +28,9 @@ def _ordered(lines: list[TextLine]) -> list[TextLine]:
 
 
 def _joined(lines: list[TextLine]) -> TextLine:
-    return TextLine(
-        reduce(Box.union, (line.box for line in lines)),
-        " ".join(line.text for line in lines),
-        min(line.confidence for line in lines),
-    )
+    """A short line did not wrap, so it gets a pause, as TalkBack gives each text of a row."""
+    box, words = reduce(Box.union, (line.box for line in lines)), lines[0].text
+    for line, following in pairwise(lines):
+        wrapped = line.box.width > _WRAPPED * box.width or following.text[0].islower()
+        words += f"{'' if wrapped or not words[-1].isalnum() else ','} {following.text}"
+    return TextLine(box, words, min(line.confidence for line in lines))

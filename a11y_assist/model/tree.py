@@ -17,9 +17,9 @@ from a11y_assist.screen import Box, Widget
 from a11y_assist.understanding import TextLine
 
 HEAD = "tree"
-CHOICES = 8
+CHOICES = 12
 BOX_FACTS = 18 + len(Widget) + 1
-PAIR_FACTS = 25
+PAIR_FACTS = 17 + CHOICES
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -60,14 +60,14 @@ def node_tokens(nodes: Sequence[Node], tokens: Mapping[tuple[Kind, int], NDArray
 
 def tree_facts(nodes: Sequence[Node], display: Box) -> Arrays:
     """Each box's likeliest parents, the root first, and how it lies to them."""
-    boxes = np.array([node.box for node in nodes], np.float32) * np.float32(2 * display[2:]) / min(display[2:])
+    boxes = (np.array([node.box for node in nodes]) * (2 * display[2:]) / min(display[2:])).astype(np.float32)
     sizes = np.maximum(boxes[:, 2:] - boxes[:, :2], 0.002)
     # From each box (rows) to each other, across and down. Below zero, they overlap.
     gaps = np.maximum(boxes[None, :, :2] - boxes[:, None, 2:], boxes[:, None, :2] - boxes[None, :, 2:])
     shared = np.clip(-gaps, 0, np.minimum(sizes[:, None], sizes[None]))
     inside = shared.prod(-1) / sizes.prod(-1)[:, None]
     places = np.arange(len(nodes))
-    distance = 1 - inside.round(2) + np.maximum(gaps, 0) @ np.float32((0.25, 1)) + 1e-5 * (places[:, None] - places)
+    distance = 1 - inside.round(2) + np.maximum(gaps, 0) @ np.array((0.25, 1)) + 1e-5 * (places[:, None] - places)
     distance[places[:, None] <= places] = np.inf
     distance[:, 0] = -1
     nearest = np.pad(distance, ((0, 0), (0, CHOICES)), constant_values=np.inf).argsort(1, kind="stable")[:, :CHOICES]

@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 if TYPE_CHECKING:
     from models.tasks.workbench import Workbench
 
-TASKS: tuple[str, ...] = ("sync", "label_fit", "element_class", "grouping", "tree")
+TASKS: tuple[str, ...] = (
+    "referring",
+    "similar",
+    "embeddings",
+    "sync",
+    "label_fit",
+    "element_class",
+    "grouping",
+    "tree",
+    "app_type",
+    "layout",
+)
 
 
 class Figure(NamedTuple):

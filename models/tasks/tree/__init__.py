@@ -8,11 +8,9 @@ from numpy.typing import NDArray
 from a11y_assist.errors import BadInput
 from a11y_assist.model.nodes import WIDGET_NUMBERS
 from a11y_assist.model.tree import HEAD, branches, parents
-from a11y_assist.screen import Widget
-from a11y_assist.screen.widgets import IMAGES, RANGES, TEXT_VIEWS
 from models.tasks import Figure
 from models.tasks.keeping import Runner, keep, kept, ship, shipped
-from models.tasks.tree.examples import Example, of_lines, of_views
+from models.tasks.tree.examples import CHILDLESS, Example, of_lines, of_views
 from models.tasks.tree.head import TreeHead, fit_head, inputs_of
 from models.tasks.tree.lines import lines_of
 from models.tasks.workbench import Workbench
@@ -20,7 +18,6 @@ from models.tasks.workbench import Workbench
 Builder = Callable[[Example], NDArray[np.int64]]
 
 _UNFUSED = "tree-unfused"
-_CHILDLESS = [WIDGET_NUMBERS[widget] for widget in (*IMAGES, *RANGES, *TEXT_VIEWS, Widget.SURFACE)]
 _CLOSE = 0.25
 """In line heights. Chosen on the train split."""
 
@@ -66,7 +63,7 @@ def containment(example: Example, barred: Sequence[int] = ()) -> NDArray[np.int6
 
 
 def _among_containers(example: Example) -> NDArray[np.int64]:
-    return containment(example, _CHILDLESS)
+    return containment(example, [WIDGET_NUMBERS[widget] for widget in CHILDLESS])
 
 
 def _close_lines(example: Example) -> NDArray[np.int64]:
@@ -91,7 +88,7 @@ def _pairwise_f1(examples: Sequence[Example], build: Builder) -> float:
         known, groups = example.right.any(1), np.array(branches(build(example)))
         joined, together = (pairs[known][:, known] for pairs in (np.tril(groups[:, None] == groups, -1), example.right))
         both, either = both + 2 * (joined & together).sum(), either + joined.sum() + together.sum()
-    return 100 * both / max(1, either)
+    return float(100 * both / max(1, either))
 
 
 def _examples(bench: Workbench, split: str, ocr_every: int) -> tuple[list[Example], list[Example]]:

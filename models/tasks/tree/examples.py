@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from a11y_assist.model.encoder import Encoder
 from a11y_assist.model.nodes import ID_WORDS, WIDGET_NUMBERS, Node, relative_box
 from a11y_assist.model.tree import Arrays, line_nodes, node_tokens, tree_facts
-from a11y_assist.screen import Box, Element, Screen
+from a11y_assist.screen import Box, Element, Screen, Widget
 from a11y_assist.screen.columns import in_reading_order
+from a11y_assist.screen.widgets import IMAGES, RANGES, TEXT_VIEWS
 from a11y_assist.screen.words import id_words
 from a11y_assist.understanding import TextLine
 
+CHILDLESS = IMAGES | RANGES | TEXT_VIEWS | {Widget.SURFACE}
 _PAGE_SHARE = 0.3
 
 
@@ -34,7 +36,7 @@ def of_views(screen: Screen, encoder: Encoder) -> Example | None:
     root = screen.windows.app[0]
     parent_of = dict(_links(root, root))
     views = Random(0).sample(list(parent_of), len(parent_of))  # the dump's order would settle ties
-    views = [root, *sorted(views, key=lambda view: (-view.box.area, view.box))]
+    views = [root, *sorted(views, key=lambda view: (-view.box.area, view.box, view.widget in CHILDLESS))]
     right = np.array([[parent_of.get(view) is other for other in views] for view in views])
     nodes = [
         Node(
@@ -52,7 +54,7 @@ def of_lines(screen: Screen, lines: Sequence[TextLine], encoder: Encoder) -> Exa
     lines = [lines[place] for place in in_reading_order([line.box for line in lines])]
     stops = [None, *(_stop_of(line, screen) for line in lines)]
     right = np.tril([[stop is not None and stop is other for other in stops] for stop in stops], -1)
-    right[:, 0] = ~right.any(1) & [stop is not None for stop in stops]
+    right[:, 0] = ~right.any(1) & np.array([stop is not None for stop in stops])
     return _example(line_nodes(lines, screen.display), right, screen.display, encoder)
 
 
