@@ -8,6 +8,7 @@ from a11y_assist.gate.config import Config
 from a11y_assist.gate.fingerprints import coverage_of, fingerprinted
 from a11y_assist.gate.labels import marks_of, rejected_labels, with_team_labels
 from a11y_assist.gate.landmarks import Landmarks
+from a11y_assist.identity import Spot
 from a11y_assist.results import Finding, ScreenResult
 from a11y_assist.rules import RULES, check_screen
 from a11y_assist.rules.rule import Rule
@@ -33,8 +34,8 @@ class Judge:
     def rejected_labels(self, node: Element) -> frozenset[str]:
         return rejected_labels(node, self.config.labels, self._landmarks)
 
-    def in_row(self, node: Element) -> bool:
-        return bool(self._landmarks.spot(node).row)
+    def spot(self, node: Element) -> Spot:
+        return self._landmarks.spot(node)
 
     def draft(self, rule: Rule, stop: Stop) -> Finding | None:
         """A finding with no message yet, for a rule that is decided across screens. None if the rule is off."""

@@ -7,6 +7,8 @@ from a11y_assist.results import Finding, Severity
 from a11y_assist.rules.english import WORD, seems_english
 from a11y_assist.rules.rule import Rule
 
+_TWO_STATES = ({"open", "close"}, {"show", "hide"}, {"enable", "disable"}, {"on", "off"}, {"expand", "collapse"})
+
 
 def same_wording(first: str, second: str) -> bool:
     return WORD.findall(first.casefold()) == WORD.findall(second.casefold())
@@ -18,7 +20,7 @@ def compare(draft: Finding, labels: Sequence[str]) -> Finding | None:
     usual = next((label for label in labels if _language(label) == _language(own)), own)
     own_words, usual_words = (set(WORD.findall(label.casefold())) for label in (own, usual))
     # "Search" and "Search contacts" are consistent, though not identical.
-    if own_words <= usual_words or usual_words <= own_words:
+    if own_words <= usual_words or usual_words <= own_words or own_words ^ usual_words in _TWO_STATES:
         return None
     message = f'The model takes this for the control that the app elsewhere calls "{usual}"; give both one name.'
     return replace(draft, message=message, evidence={"elsewhere": usual})

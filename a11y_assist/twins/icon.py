@@ -23,6 +23,8 @@ class Icon:
     id_name: str
     centre: tuple[float, float]
     in_row: bool
+    in_english: bool
+    """Of its screen. One folder may hold captures in several languages."""
     glyph: NDArray[np.float32]
     look: str
     utterance: Utterance
@@ -32,22 +34,20 @@ class Icon:
     """What `inconsistent-label` would report it as. None where that rule is off."""
 
     def is_twin_of(self, other: "Icon") -> bool:
-        """A look is not enough: one cross closes a page and another clears a field."""
         return (
-            self._same_use(other)
+            self.in_english == other.in_english
+            and not self._other_use(other)
             and float(self.glyph @ other.glyph) >= _SAME_GLYPH
             and looks_alike(self.look, other.look)
         )
 
     def same_id(self, other: "Icon") -> bool:
-        return bool(self.id_words) and self.id_name == other.id_name
+        return bool(self.id_name) and self.id_name == other.id_name
 
     def same_place(self, other: "Icon") -> bool:
         across, down = (abs(own - theirs) for own, theirs in zip(self.centre, other.centre, strict=True))
         return across < _SAME_PLACE and (down < _SAME_PLACE or (self.in_row and other.in_row))
 
-    def _same_use(self, other: "Icon") -> bool:
-        if self.id_words and other.id_words and not self.id_words.isdisjoint(other.id_words):
-            return self.same_id(other) or self.guess.text == other.guess.text
-        agreed = self.guess.text == other.guess.text and self.guess.hedged and other.guess.hedged
-        return bool(agreed) or (self.same_place(other) and not (self.id_words and other.id_words))
+    def _other_use(self, other: "Icon") -> bool:
+        """One cross closes a page and another clears a field, and their ids tell so."""
+        return bool(self.id_words and other.id_words) and self.id_words.isdisjoint(other.id_words)

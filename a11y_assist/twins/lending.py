@@ -19,4 +19,4 @@ def can_be_lent(label: str, guess: Suggestion, shown: str) -> bool:
     particular = set(words[1:]) - FILLER - set(words_of(guess.text))
     if not words or names_something or (len(words) == 1 and guess.copied):
         return False
-    return particular.isdisjoint(words_of(shown)) if particular else True
+    return not particular or particular.isdisjoint(words_of(shown))

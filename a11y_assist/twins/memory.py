@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from a11y_assist.gate.config import Config
-from a11y_assist.results import Control, Finding, Origin, ScreenResult, Suggestion
+from a11y_assist.results import CONFIDENT, Control, Finding, Origin, ScreenResult, Suggestion
 from a11y_assist.rules.inconsistent_label import compare, same_wording
 from a11y_assist.screen.speech import suggested_speech
 from a11y_assist.twins.icon import Icon
@@ -13,8 +13,8 @@ from a11y_assist.twins.icon import Icon
 LOOK_AHEAD = 40
 _MOST_KINDS = 400
 _MOST_OF_A_KIND = 24
-_SURE = 0.9
-_LIKELY = 0.7
+# About how often a labelled icon has its twin's label: with the same id, in the same place, and with neither.
+_SAME_ID, _SAME_PLACE, _SAME_LOOK = 0.9, 0.85, 0.6
 
 
 class Twins:
@@ -77,16 +77,18 @@ def _repeats(icon: Icon, known: Icon) -> bool:
 
 def _borrowed(icon: Icon, twins: list[Icon]) -> Suggestion | None:
     """None if the twins disagree, as the label then depends on more than the icon."""
-    closest = [twin for twin in twins if icon.same_id(twin)] or twins
+    closest, confidence = [twin for twin in twins if icon.same_id(twin)], _SAME_ID
+    if not closest:
+        closest, confidence = [twin for twin in twins if icon.same_place(twin)], _SAME_PLACE
+    if not closest:
+        closest, confidence = twins, _SAME_LOOK
     labels = [twin.label for twin in closest if twin.label]
-    if not labels or not all(same_wording(labels[0], label) for label in labels):
-        return None
-    if labels[0].casefold() in icon.rejected:
+    if not labels or labels[0].casefold() in icon.rejected or not all(same_wording(labels[0], it) for it in labels):
         return None
     if same_wording(labels[0], icon.guess.text):
-        confidence = max(_SURE, icon.guess.confidence)
-    else:
-        confidence = _SURE if icon.same_id(closest[0]) else _LIKELY
+        confidence = max(confidence, icon.guess.confidence)
+    elif confidence < CONFIDENT <= icon.guess.confidence:
+        return None
     return Suggestion(labels[0], confidence, icon.guess.icon, Origin.TWIN)
 
 

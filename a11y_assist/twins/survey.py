@@ -6,11 +6,13 @@ from PIL import Image
 
 from a11y_assist.gate.appearance import look_of
 from a11y_assist.gate.judge import Judge
+from a11y_assist.gate.landmarks import UNNAMED
 from a11y_assist.model.guesses import OPEN_ENDED_ICONS, TOGGLE_ICONS
 from a11y_assist.model.inspector import Inspector
 from a11y_assist.model.vectors import unit
 from a11y_assist.results import Origin, Suggestion
 from a11y_assist.rules import inconsistent_label
+from a11y_assist.rules.english import seems_english
 from a11y_assist.screen import Element, Widget
 from a11y_assist.screen.widgets import RANGES, TOGGLES
 from a11y_assist.screen.words import id_words
@@ -39,6 +41,7 @@ def icons_of(
     looks: dict[int, str] = {}
     pictured = [(number, stop) for number, stop in enumerate(screen.stops) if stop.element in places]
     shown = " ".join(node.text for node in view.nodes if node.text)
+    in_english = bool(pictured) and seems_english(shown)
     for number, stop in pictured[:_MOST_A_SCREEN]:
         element, place = stop.element, places[stop.element]
         node, guess, given = view.nodes[place], guesses[element], understanding.suggestions.get(element)
@@ -48,15 +51,17 @@ def icons_of(
             continue
         if node.crop not in looks:
             looks[node.crop] = look_of(Image.fromarray(view.crops[node.crop]))
-        left, top, right, bottom = node.box
+        (left, top, right, bottom), spot = node.box, judge.spot(element)
+        id_name = "" if UNNAMED in spot.element else spot.element
         yield Icon(
             stop=number,
             label=stop.label,
             guess=guess,
-            id_words=frozenset(id_words(element.resource_id)) - _GENERIC_ID_WORDS,
-            id_name=element.id_name,
+            id_words=frozenset(id_words(id_name)) - _GENERIC_ID_WORDS,
+            id_name=id_name,
             centre=((left + right) / 2, (top + bottom) / 2),
-            in_row=judge.in_row(element),
+            in_row=bool(spot.row),
+            in_english=in_english,
             glyph=unit(glyphs[place]),
             look=looks[node.crop],
             utterance=stop.utterance,

@@ -1,30 +1,35 @@
 """A phrase and a screen's things as the `find` head's arrays. Training and run time both use this."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from a11y_assist.model.encoder import Vector
-from a11y_assist.model.nodes import ID_WORDS, WIDGET_NUMBERS
+from a11y_assist.model.nodes import ID_WORDS, WIDGET_NUMBERS, Trait
 from a11y_assist.model.referring.colours import COLOUR_WORDS
+from a11y_assist.model.referring.phrase import RANKS, ROLE_NOUNS
 from a11y_assist.model.referring.scene import Thing, centre
 from a11y_assist.model.referring.vocabulary import Vocabulary, stem, words_of
 from a11y_assist.model.referring.word_vectors import WordVectors
 
 ANCHORS = 5
 """How many things the head weighs as the X of "next to X". A screen with fewer is padded."""
-MATCHES = 18
+MATCHES = 23
 LITERAL_MATCHES = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12]
 """Those by spelling or by the vocabulary, which are 0 for a word that has nothing to do with the thing."""
 GUESSED_MATCHES = [8, 9, 10, 11, 12]
 _FIELD_WORDS = (24, ID_WORDS, 6)
-_RANKS = 7
+_RANKS = np.arange(-2, 6)
 _TRAITS = 5
 _BANDS = np.linspace(0, 1, 7)
 _ALIKE_SPELLING = 0.45
+_NEARBY = 5
+_CAPTION_GAP = 0.05
+_MOST_QUOTED = 32
+_ROLE_WORDS = {WIDGET_NUMBERS[widget]: set(words_of(" ".join(nouns))) for widget, nouns in ROLE_NOUNS.items()}
 
 
 def fields_of(thing: Thing) -> tuple[list[str], list[str], list[str]]:
@@ -54,11 +59,13 @@ class Stage:
         self._stems: dict[str, list[int]] = {}
         for word, number in numbers.items():
             self._stems.setdefault(stem(word), []).append(number)
+        self._widgets = [thing.node.widget for thing in things]
+        self._ranks = np.stack([_ranks(kinds) for kinds in _kinds(things)], axis=1)
         self.arrays = {
             name: np.pad(np.array(rows, np.float32), ((0, self._count - len(things)), (0, 0)))
             for name, rows in {
                 "boxes": [thing.node.box for thing in things],
-                "facts": _facts(things),
+                "facts": _facts(things, self._ranks),
                 "tokens": [thing.token for thing in things],
                 "roles": [(thing.choosable, True) for thing in things],
             }.items()
@@ -80,7 +87,7 @@ class Stage:
         pairs = np.zeros((len(self._words), len(words), 4), np.float32)
         pairs[..., 1] = np.maximum(0, their_spellings @ spellings.T - _ALIKE_SPELLING) / (1 - _ALIKE_SPELLING)
         pairs[..., 3] = np.maximum(0, their_meanings @ meanings.T) ** 2
-        looks = np.zeros((self._count, len(words), 2), np.float32)
+        looks = np.zeros((self._count, len(words), 5), np.float32)
         for column, word in enumerate(words):
             root = stem(word)
             pairs[self._stems.get(root, []), column, 0] = 1
@@ -92,21 +99,38 @@ class Stage:
                 looks[:, column, 0] += weight * self._icons.get(icon, 0)
             for colour in COLOUR_WORDS.get(word, ()):
                 looks[:, column, 1] += self._colours.get(colour, 0)
+            looks[: len(self._widgets), column, 2] = [word in _ROLE_WORDS.get(each, ()) for each in self._widgets]
+            if word in RANKS:
+                looks[: len(self._ranks), column, 3:] = (self._ranks == RANKS[word]).any(axis=-1)
         by_field = [pairs[field.T].max(axis=0) for field in self._fields]
         text, exact = self._fields[0], by_field[0][..., 0]
         quoted = (pairs[..., 0].max(axis=1)[text].sum(axis=1) / np.maximum(1, (text > 0).sum(axis=1)))[:, None]
         beside = np.pad(exact, ((0, 0), (1, 1)))
+        rare = exact / np.maximum(1, exact.sum(axis=0))
         in_context = [
             exact * np.maximum(beside[:, :-2], beside[:, 2:]),
             exact * quoted,
             exact * (quoted == 1),
-            exact / np.maximum(1, exact.sum(axis=0)),
+            rare,
+            *_around(self.arrays["boxes"], rare),
         ]
         matches = np.concatenate([*by_field, np.sqrt(looks), np.stack(in_context, axis=-1)], axis=-1)
         return np.ascontiguousarray(matches.transpose(1, 0, 2), np.float32)
 
 
-def _facts(things: Sequence[Thing]) -> Vector:
+def _around(boxes: Vector, quoted: Vector) -> Iterator[Vector]:
+    """How far each word is quoted by a card that holds the thing, and by text in line with it."""
+    sources = np.argsort(-quoted.max(axis=1), kind="stable")[:_MOST_QUOTED]
+    centres, theirs = (boxes[:, None, :2] + boxes[:, None, 2:]) / 2, boxes[sources]
+    within = (theirs[:, :2] <= centres) & (centres <= theirs[:, 2:])
+    their_middles = (theirs[:, 1] + theirs[:, 3]) / 2
+    level = within[..., 1] | ((boxes[:, None, 1] <= their_middles) & (their_middles <= boxes[:, None, 3]))
+    others = np.arange(len(boxes))[:, None] != sources
+    for near in (within.all(axis=-1), level):
+        yield np.sqrt(((near & others)[..., None] * quoted[sources]).max(axis=1))
+
+
+def _facts(things: Sequence[Thing], ranks: NDArray[np.int64]) -> Vector:
     """Each thing's kind, state, size and place, and its rank among its like."""
     boxes = np.array([thing.node.box for thing in things])
     sizes = np.log(boxes[:, 2:] - boxes[:, :2] + 0.01) / 2 + 1
@@ -126,20 +150,51 @@ def _facts(things: Sequence[Thing]) -> Vector:
         )
         for thing in things
     ]
-    shapes = [(thing.node.widget, *np.round(size * 12).tolist()) for thing, size in zip(things, sizes, strict=True)]
-    names = [(thing.node.id_words, next(iter(thing.icons), ""), thing.node.widget) for thing in things]
-    columns = [boxes, sizes, centres, bands, traits, widgets, flags, _ranks(shapes), _ranks(names)]
+    alone = (ranks == (0, -1)).all(axis=-1, keepdims=True)
+    standing = np.concatenate(((ranks[..., None] == _RANKS).any(axis=-2) & ~alone, alone), axis=-1)
+    columns = [
+        boxes,
+        sizes,
+        centres,
+        bands,
+        traits,
+        widgets,
+        flags,
+        standing.reshape(len(things), -1),
+        _captions(things),
+    ]
     return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
-def _ranks(kinds: Sequence[Hashable]) -> Vector:
-    """First, second and so on; last, last but one, and alone."""
+def _captions(things: Sequence[Thing]) -> Vector:
+    """Whether a text that takes no taps is followed or led by a nameless control in line with it."""
+    captions = np.zeros((len(things), 1), np.float32)
+    for row, thing in enumerate(things):
+        if thing.text and not thing.node.traits & Trait.TAPPABLE:
+            x, y = centre(thing)
+            for other in things[max(0, row - _NEARBY) : row + _NEARBY]:
+                left, top, right, bottom = other.node.box
+                in_line = top <= y <= bottom or (left <= x <= right and 0 < y - bottom < _CAPTION_GAP)
+                if in_line and other.choosable and other.node.traits & Trait.TAPPABLE and not other.text:
+                    captions[row] = 1
+    return captions
+
+
+def _kinds(things: Sequence[Thing]) -> tuple[list[Hashable], list[Hashable]]:
+    """Two ways to tell which things are counted together: by shape, and by id and icon."""
+    boxes = np.array([thing.node.box for thing in things])
+    sizes = np.round(6 * np.log(boxes[:, 2:] - boxes[:, :2] + 0.01)).tolist()
+    return (
+        [(thing.choosable, thing.node.widget, *size) for thing, size in zip(things, sizes, strict=True)],
+        [(thing.choosable, thing.node.widget, thing.node.id_words, next(iter(thing.icons), "")) for thing in things],
+    )
+
+
+def _ranks(kinds: Sequence[Hashable]) -> NDArray[np.int64]:
+    """Each one's place among its kind, from the start (0 up) and from the end (-1 down)."""
     totals, seen = Counter(kinds), Counter[Hashable]()
-    ranks = np.zeros((len(kinds), _RANKS + 3), np.float32)
-    for row, kind in enumerate(kinds):
-        if totals[kind] > 1:
-            ranks[row, min(seen[kind], _RANKS - 1)] = 1
-            ranks[row, _RANKS:-1] = [totals[kind] - seen[kind] == left for left in (1, 2)]
-        ranks[row, -1] = totals[kind] == 1
+    ranks = []
+    for kind in kinds:
+        ranks.append((seen[kind], seen[kind] - totals[kind]))
         seen[kind] += 1
-    return ranks
+    return np.array(ranks, np.int64)

@@ -5,71 +5,30 @@ from itertools import takewhile
 
 from a11y_assist.errors import BadInput
 from a11y_assist.model.referring.vocabulary import words_of
+from a11y_assist.screen import Widget
 
 MOST_WORDS = 40
-FILLER = frozenset(
-    [
-        "the",
-        "a",
-        "an",
-        "this",
-        "that",
-        "my",
-        "me",
-        "your",
-        "to",
-        "of",
-        "in",
-        "on",
-        "at",
-        "for",
-        "with",
-        "and",
-        "by",
-        "is",
-        "it",
-        "which",
-        "icon",
-        "button",
-    ]
-)
-_NEARNESS = frozenset(
-    [
-        "next",
-        "beside",
-        "besides",
-        "near",
-        "under",
-        "below",
-        "beneath",
-        "underneath",
-        "above",
-        "after",
-        "before",
-        "of",
-        "for",
-    ]
-)
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+SHORT_ORDINALS = ("1st", "2nd", "3rd", *(f"{number}th" for number in range(4, 11)))
+RANKS = {"last": -1, **{word: rank for words in (ORDINALS, SHORT_ORDINALS) for rank, word in enumerate(words)}}
+ROLE_NOUNS = {
+    Widget.IMAGE: ("image", "picture", "icon", "photo", "logo"),
+    Widget.IMAGE_BUTTON: ("icon", "button", "symbol", "option"),
+    Widget.SWITCH: ("switch", "toggle"),
+    Widget.CHECKBOX: ("checkbox", "check box", "box", "tick box"),
+    Widget.RADIO: ("radio button", "circle"),
+    Widget.FIELD: ("field", "text field", "text box", "input", "box"),
+    Widget.SLIDER: ("slider", "seek bar"),
+    Widget.SPINNER: ("dropdown", "drop down"),
+    Widget.BUTTON: ("button", "option"),
+    Widget.TEXT: ("text", "option"),
+}
+NEGATIONS = frozenset(words_of("not dont except but without never other"))
+PLAIN_TEXT = frozenset(words_of("text title heading header label caption word words"))
+FILLER = frozenset(words_of("the a an this that my me your to of in on at for with and by is it which icon button"))
+_NEARNESS = frozenset(words_of("next beside besides near under below beneath underneath above after before of for"))
 _POSITION = frozenset(
-    [
-        "top",
-        "bottom",
-        "left",
-        "right",
-        "upper",
-        "lower",
-        "middle",
-        "centre",
-        "center",
-        "corner",
-        "side",
-        "end",
-        "bar",
-        "toolbar",
-        "row",
-        "page",
-        "screen",
-    ]
+    words_of("top bottom left right upper lower middle centre center corner side end bar toolbar row page screen")
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from a11y_assist.errors import BadInput
+from a11y_assist.model.referring.finder import chances_of
 from a11y_assist.model.referring.inputs import fields_of
 from a11y_assist.model.referring.phrase import FILLER
 from a11y_assist.model.referring.vocabulary import HEAD, Vocabulary, words_of
@@ -19,7 +20,7 @@ from models.tasks.referring.names import build_vocabulary
 from models.tasks.referring.training import Example, Lessons, collate, examples_of, fit_finder, new_head
 from models.tasks.workbench import Workbench
 
-_STEPS = 2500
+_STEPS = 4500
 _BLANKED_SHARE = 0.7
 _NO_FUSION = "find-no-fusion"
 _VARYING = {
@@ -74,7 +75,10 @@ def evaluate(bench: Workbench) -> list[Figure]:
 
 def first_choice(head: Runner, examples: Sequence[Example], fused: bool) -> float:
     """A phrase whose control is no stop counts as wrong."""
-    right = [head(collate([each], fused))["logits"][0, :-1].argmax() in each.targets for each in examples]
+    right = []
+    for each in examples:
+        chances = chances_of(head(collate([each], fused))["logits"][0], each.things, each.words)
+        right.append(chances[:-1].argmax() in each.targets)
     return 100 * sum(right) / len(right)
 
 

@@ -1,10 +1,12 @@
 """Makes up phrases about a screen, each with everything that it could mean there."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from random import Random
 
 from a11y_assist.model.nodes import WIDGET_NUMBERS, Trait
 from a11y_assist.model.referring.inputs import fields_of
+from a11y_assist.model.referring.phrase import ORDINALS, RANKS, ROLE_NOUNS, SHORT_ORDINALS
 from a11y_assist.model.referring.scene import Thing, centre
 from a11y_assist.model.referring.vocabulary import stem, words_of
 from a11y_assist.screen import Widget
@@ -16,19 +18,6 @@ _WRITTEN = ("click on the", "click on", "select the", "select", "click the", "go
 _CLOSINGS = ("", "", "", "", "", "", "on the page", "of the page", "on the web page", "of the screen")
 _PICTURE_NOUNS = ("", "", "", "icon", "icon", "button", "button", "symbol", "option")
 _TEXT_NOUNS = ("", "", "", "", "", "button", "button", "option", "tab", "link", "row", "item", "text")
-_ROLE_NOUNS = {
-    Widget.IMAGE: ("image", "picture", "icon", "photo", "logo"),
-    Widget.IMAGE_BUTTON: ("icon", "button", "symbol", "option"),
-    Widget.SWITCH: ("switch", "toggle"),
-    Widget.CHECKBOX: ("checkbox", "check box", "box", "tick box"),
-    Widget.RADIO: ("radio button", "circle"),
-    Widget.FIELD: ("field", "text field", "text box", "input", "box"),
-    Widget.SLIDER: ("slider", "seek bar"),
-    Widget.SPINNER: ("dropdown", "drop down"),
-    Widget.BUTTON: ("button", "option"),
-    Widget.TEXT: ("text", "option"),
-}
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth"), ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _PLACES: dict[tuple[str, ...], Callable[[float, float], bool]] = {
     ("at the top left", "in the top left corner", "top left", "upper left"): lambda x, y: x < 0.35 and y < 0.22,
     ("at the top right", "in the top right corner", "top right", "upper right"): lambda x, y: x > 0.65 and y < 0.22,
@@ -57,9 +46,9 @@ Named = tuple[str, list[int]]
 
 
 def grammar_words() -> set[str]:
-    groups = (_SPOKEN, _WRITTEN, _CLOSINGS, _PICTURE_NOUNS, _TEXT_NOUNS, *_ORDINALS, *_PLACES, ("last",))
+    groups = (_SPOKEN, _WRITTEN, _CLOSINGS, _PICTURE_NOUNS, _TEXT_NOUNS, tuple(RANKS), *_PLACES)
     return {
-        word for group in (*groups, *_ROLE_NOUNS.values(), *_RELATIONS.values()) for word in words_of(" ".join(group))
+        word for group in (*groups, *ROLE_NOUNS.values(), *_RELATIONS.values()) for word in words_of(" ".join(group))
     }
 
 
@@ -71,6 +60,8 @@ class Generator:
         self._texts = [words_of(thing.text) for thing in scene.things]
         self._icons = [self._icon(place) for place in range(len(scene.things))]
         self._stems = {stem(word) for thing in scene.things for field in fields_of(thing) for word in field}
+        self._alike = Counter(map(self._looks, self._choices))
+        self._appeal = [self._appeal_of(place) for place in self._choices]
         self._written = not any(thing.colours for thing in scene.things)
 
     def phrase(self) -> Phrase | None:
@@ -80,7 +71,7 @@ class Generator:
         target, (name, fitting) = drawn
         several = len(fitting) > 1
         ways = [self._plain, self._by_anchor, self._by_place, self._by_rank, self._by_colour]
-        (way,) = self._random.choices(ways, [1.5, 6, 2, 2.5, 0.7] if several else [6, 1.2, 1.2, 0, 0.5])
+        (way,) = self._random.choices(ways, [1.5, 12, 2, 3, 0.7] if several else [6, 1.2, 1.2, 0, 0.5])
         named = way(target, name, fitting)
         return self._framed(*named) if named and target in named[1] else None
 
@@ -93,15 +84,14 @@ class Generator:
         pictured = any(icon in thing.icons for thing in self._things) or icon in self._icons
         if (icon and pictured) or not self._stems.isdisjoint(map(stem, words_of(name)[:_LONGEST_NAME])):
             return None
-        if not icon and self._random.random() < 0.3 and (own := self._draw()) and len(own[1][1]) > 1:
-            name = f"{own[1][0]} {self._random.choice(_RELATIONS['row'][:3])} {name}"
+        if not icon and (own := self._draw()) and len(own[1][1]) > 1:
+            name = f"{own[1][0]} {self._random.choice(_RELATIONS['row'])} {name}"
         return self._framed(name, [])
 
     def _draw(self, by_role: bool = True) -> tuple[int, Named] | None:
         if not self._choices:
             return None
-        weights = [4 if self._icons[place] or not self._texts[place] else 1.5 for place in self._choices]
-        (target,) = self._random.choices(self._choices, weights)
+        (target,) = self._random.choices(self._choices, self._appeal)
         named = self._name(target, self._choices)
         if by_role and (not named or self._random.random() < (0.4 if self._written else 0.1)):
             return (target, role) if (role := self._role(target)) else None
@@ -109,8 +99,14 @@ class Generator:
             return None
         nouns = _TEXT_NOUNS if self._things[target].node.text or not self._icons[target] else _PICTURE_NOUNS
         if _WIDGETS[self._things[target].node.widget] is Widget.FIELD:
-            nouns = ("", *_ROLE_NOUNS[Widget.FIELD])
+            nouns = ("", *ROLE_NOUNS[Widget.FIELD])
         return target, (f"{named[0]} {self._random.choice(nouns)}", named[1])
+
+    def _appeal_of(self, place: int) -> float:
+        """People ask for controls more than for text, and one of several look-alikes teaches the most."""
+        if self._icons[place] or not self._texts[place]:
+            return 12 if self._alike[self._looks(place)] > 1 else 4
+        return 2 if self._things[place].node.traits & Trait.TAPPABLE else 0.7
 
     def _icon(self, place: int) -> str:
         if control := self._scene.controls.get(place):
@@ -135,20 +131,27 @@ class Generator:
         name = " ".join(words)
         holding = [other for other in among if f" {name} " in f" {' '.join(self._texts[other])} "]
         fitting = [other for other in holding if self._texts[other] == words] or holding
+        if among is self._choices:
+            fitting = sorted({*fitting, *(other for other in among if self._is_captioned(other, name))})
         # Of a heading and a button with the same words, people mean the button.
         tappable = [other for other in fitting if self._things[other].node.traits & Trait.TAPPABLE]
         return name, (tappable if tappable and among is self._choices else fitting)
 
-    def _look_alikes(self, place: int, among: Sequence[int]) -> list[int]:
-        def looks(other: int) -> object:
-            thing = self._things[other]
-            return next(iter(thing.icons), ""), thing.guess, thing.text, thing.node.id_words
+    def _is_captioned(self, place: int, name: str) -> bool:
+        control = self._scene.controls.get(place)
+        label = control.label if control else self._things[place].guess
+        return not self._texts[place] and " ".join(words_of(label)) == name
 
-        return [other for other in among if looks(other) == looks(place)]
+    def _look_alikes(self, place: int, among: Sequence[int]) -> list[int]:
+        return [other for other in among if self._looks(other) == self._looks(place)]
+
+    def _looks(self, place: int) -> Hashable:
+        thing = self._things[place]
+        return next(iter(thing.icons), ""), thing.guess, thing.text, thing.node.id_words
 
     def _role(self, place: int) -> Named | None:
         widget = self._things[place].node.widget
-        nouns = _ROLE_NOUNS.get(_WIDGETS[widget])
+        nouns = ROLE_NOUNS.get(_WIDGETS[widget])
         fitting = [other for other in self._choices if self._things[other].node.widget == widget]
         return (self._random.choice(nouns), fitting) if nouns else None
 
@@ -168,7 +171,7 @@ class Generator:
     def _by_rank(self, target: int, name: str, fitting: list[int]) -> Named | None:
         if target not in fitting:
             return None
-        rank, ordinals = fitting.index(target), _ORDINALS[self._random.random() < 0.15]
+        rank, ordinals = fitting.index(target), SHORT_ORDINALS if self._random.random() < 0.15 else ORDINALS
         if target == fitting[-1] and self._random.random() < 0.6:
             return f"last {name}", [target]
         return (f"{ordinals[rank]} {name}", [target]) if rank < len(ordinals) else None
@@ -183,7 +186,7 @@ class Generator:
 
     def _by_anchor(self, target: int, name: str, fitting: list[int]) -> Named | None:
         random, things = self._random, self._things
-        (relation,) = random.choices(list(_RELATIONS), [5, 1, 1, 1.2, 2, 2])
+        (relation,) = random.choices(list(_RELATIONS), [5, 1, 1, 1.2, 2, 4])
         near = sorted(
             (distance, place)
             for place in self._seen
@@ -192,6 +195,8 @@ class Generator:
         if not near:
             return None
         anchor = random.choice(near[:2] if relation == "row" else near[:1])[1]
+        if relation == "row" and _in_another_card(things[target], things[anchor], things):
+            return None
         named = self._name(anchor, self._seen)
         if not named or not all(
             _holds(things[anchor], things[it]) or _holds(things[it], things[anchor]) for it in named[1]
@@ -211,6 +216,12 @@ class Generator:
 def _holds(outer: Thing, inner: Thing) -> bool:
     (left, top, right, bottom), (x, y) = outer.node.box, centre(inner)
     return left <= x <= right and top <= y <= bottom and right - left >= inner.node.box[2] - inner.node.box[0]
+
+
+def _in_another_card(thing: Thing, anchor: Thing, things: Sequence[Thing]) -> bool:
+    """A control is named after the card that holds it, not after the one beside that."""
+    cards = [card for card in things if card is not thing and card.choosable and card.text and _holds(card, thing)]
+    return any(not _holds(card, anchor) for card in cards)
 
 
 def _distance(thing: Thing, anchor: Thing, relation: str) -> float | None:

@@ -12,6 +12,8 @@ _QUERY = 40
 _FITS = 12
 _CUES = 24
 _NEVER = -1e4
+_TEMPERATURE = 1.3
+"""The head is surer of its training screens than it has reason to be of others."""
 
 
 def _layers(*widths: int) -> nn.Sequential:
@@ -55,7 +57,7 @@ class Finder(nn.Module):
         meant, anchors = scores[..., 0] + _NEVER * (1 - choosable), scores[..., 1] + _NEVER * (1 - real)
         meant = meant + self._nearness(boxes, anchors, no_anchor, relation)
         meant = meant + (self.order(_standing(boxes, meant)).relu() * order.unsqueeze(1)).sum(-1)
-        return torch.cat((meant, nothing), 1)
+        return torch.cat((meant, nothing), 1) / (1 if self.training else _TEMPERATURE)
 
     def _read(self, arrays: Mapping[str, Tensor], spoken: Tensor) -> Tensor:
         found = self.found(arrays["matches"].amax(2))

@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 
 from a11y_assist.model.referring.inputs import GUESSED_MATCHES, Stage, fields_of
+from a11y_assist.model.referring.scene import Thing
 from a11y_assist.model.referring.vocabulary import Vocabulary, words_of
 from a11y_assist.model.referring.word_vectors import WordVectors
 from models.tasks.fitting import fit
@@ -17,10 +18,10 @@ from models.tasks.referring.examples import Phrase, Scene
 from models.tasks.referring.generator import Generator
 from models.tasks.referring.network import Finder
 
-_GENERATED_A_SCENE = 22
-_STRAYS_A_SCENE = 3
-_WRITTEN_A_STEP, _GENERATED_A_STEP = 10, 22
-_MOST_THINGS = 90
+_GENERATED_A_SCENE = 70
+_STRAYS_A_SCENE = 9
+_WRITTEN_A_STEP, _GENERATED_A_STEP = 8, 24
+_MOST_THINGS = 100
 _SIZE_GROUPS = 6
 _GUESS_DROPPING = 0.08
 _WORD_DROPPING = 0.04
@@ -32,6 +33,8 @@ class Example(NamedTuple):
     arrays: Arrays
     unfused_tokens: NDArray[np.float32]
     targets: tuple[int, ...]
+    things: Sequence[Thing]
+    words: Sequence[str]
 
 
 def examples_of(scene: Scene, phrases: Sequence[Phrase], vocabulary: Vocabulary, vectors: WordVectors) -> list[Example]:
@@ -40,9 +43,9 @@ def examples_of(scene: Scene, phrases: Sequence[Phrase], vocabulary: Vocabulary,
     unfused[: len(scene.things)] = [thing.unfused_token for thing in scene.things]
     examples = []
     for phrase in phrases:
-        arrays = stage.inputs(words_of(phrase.text))
+        arrays = stage.inputs(words := words_of(phrase.text))
         arrays["matches"] = arrays["matches"].astype(np.float16)
-        examples.append(Example(arrays, unfused, phrase.targets))
+        examples.append(Example(arrays, unfused, phrase.targets, scene.things, words))
     return examples
 
 
