@@ -14,6 +14,8 @@ from a11y_assist.model.view import View
 from a11y_assist.screen import Element, Stop, Widget
 from a11y_assist.understanding import NoAnswer
 
+_SURE_OF_ICON = 0.6
+
 
 class LabelDoubt(NamedTuple):
     stop: Stop
@@ -55,9 +57,14 @@ class Inspector:
         head, elements = self._head(roles.HEAD), [element for element in elements if element in self._places]
         if not elements:
             return {}
-        inputs = roles.class_inputs(self._whole.fused, [self._places[element] for element in elements])
+        inputs = roles.class_inputs(self._whole, [self._places[element] for element in elements])
         rows = head({"tokens": inputs})["chances"].tolist()
         return {element: dict(zip(Widget, row, strict=True)) for element, row in zip(elements, rows, strict=True)}
+
+    def icon_of(self, element: Element) -> str | None:
+        """The class of a textless control's picture, if the model is sure of it."""
+        guess = self.encoding.guesses.get(self._places.get(element, -1))
+        return guess.icon if guess and guess.icon_chances[guess.icon] >= _SURE_OF_ICON else None
 
     def togetherness(self, elements: Sequence[Element]) -> float:
         """The mean chance that two of these stops, given in dump order, belong in one."""

@@ -11,22 +11,25 @@ from a11y_assist.model.lexicon import END, Lexicon
 
 HEAD = "label-fit"
 LABEL_WORDS = 4
-MISLEADING = 0.06
+MISLEADING = 0.1
 """A label that fits less than this is reported."""
 _ANY_NAME = OPEN_ENDED_ICONS | TOGGLE_ICONS
 _WORD = re.compile(r"[^\W\d_]+")
 _FILLER = frozenset({"a", "btn", "button", "icon", "image", "the", "view"})
-_STEM = 4
 
 
 def _words(label: str) -> list[str]:
     return [word for word in _WORD.findall(label[:200].lower()) if word not in _FILLER]
 
 
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:4]
+
+
 def is_exempt(label: str, id_words: Sequence[str]) -> bool:
     """A sentence names no icon. A label that echoes the id is meant for this control, as with an arrow that sends."""
-    words, stems = _words(label), {word[:_STEM] for word in id_words}
-    return len(words) > LABEL_WORDS or any(word[:_STEM] in stems for word in words)
+    words, stems = _words(label), set(map(_stem, id_words))
+    return len(words) > LABEL_WORDS or not stems.isdisjoint(map(_stem, words))
 
 
 def word_numbers(labels: Sequence[str], lexicon: Lexicon) -> NDArray[np.int64]:

@@ -1,17 +1,18 @@
 """What a view is, from everything but its class."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from a11y_assist.model.encoder import Vector
+from a11y_assist.model.encoder import Encoding
 from a11y_assist.model.features import Kind
 
 HEAD = "element-class"
 
 
-def class_inputs(tokens: Mapping[tuple[Kind, int], Vector], places: Sequence[int]) -> NDArray[np.float32]:
-    """Each node's VH token, then its IMG token or zeros."""
-    nothing = np.zeros_like(tokens[Kind.VH, places[0]])
-    return np.array([np.concatenate((tokens[Kind.VH, at], tokens.get((Kind.IMG, at), nothing))) for at in places])
+def class_inputs(encoding: Encoding, places: Sequence[int]) -> NDArray[np.float32]:
+    """Each node's VH and IMG tokens before fusion, then after it. Fusion blurs a node's own look."""
+    nothing = np.zeros_like(encoding.fused[Kind.VH, places[0]])
+    sources = [(tokens, kind) for tokens in (encoding.unfused, encoding.fused) for kind in (Kind.VH, Kind.IMG)]
+    return np.array([np.concatenate([tokens.get((kind, at), nothing) for tokens, kind in sources]) for at in places])

@@ -20,7 +20,6 @@ _SIDE = 360
 _EDGE = 20
 """The step in grey between two pixels that counts as ink."""
 _MOST_NODES = 28
-_CELL = 4
 _BARS = 0.05, 0.91
 """The system bars are in the picture, and seldom in the dump."""
 _NARROW, _WIDE = "iljtfrI1.,:;'!| ", "mwMW@%"
@@ -73,7 +72,8 @@ def _upright_strokes(image: Image.Image, scale: float) -> Ink:
     """Only steps from left to right count, so that dividers and underlines do not."""
     width, height = (max(2, round(side / scale)) for side in image.size)
     grey = np.asarray(image.resize((2 * width, height), Image.Resampling.NEAREST).convert("L").reduce((2, 1)), np.int16)
-    return np.abs(grey[:, 1:] - grey[:, :-1]) > _EDGE
+    ink: Ink = np.abs(grey[:, 1:] - grey[:, :-1]) > _EDGE
+    return ink
 
 
 def _scaled(screen: Screen, nodes: list[Element], scale: float) -> list[list[int]]:
@@ -128,8 +128,8 @@ def _ink_facts(ink: Ink, left: int, top: int, right: int, bottom: int) -> tuple[
         below,
         by_row[0],
         by_row[-1],
-        np.count_nonzero(ink[top:bottom, max(0, left - 5) : max(0, left - 2)]),
-        np.count_nonzero(ink[top:bottom, right + 1 : right + 4]),
+        int(np.count_nonzero(ink[top:bottom, max(0, left - 5) : max(0, left - 2)])),
+        int(np.count_nonzero(ink[top:bottom, right + 1 : right + 4])),
         columns.count(1),
         columns.count(b"\1\0\0\0"),
     )
@@ -144,13 +144,13 @@ def _screen_facts(
     ((left, top, right, bottom),) = _scaled(screen, [window], scale)
     top, bottom = max(top, int(_BARS[0] * len(ink))), min(bottom, int(_BARS[1] * len(ink)))
     stray[top:bottom, left:right] = ink[top:bottom, left:right]
-    in_window = np.count_nonzero(stray)
+    in_window = int(np.count_nonzero(stray))
     small = [node for node in leaves if node.box.area < screen.display.area / 4]
     amounts = []
     for nodes in (small, [node for node in leaves if node.box.area >= screen.display.area / 4]):
         for left, top, right, bottom in _scaled(screen, nodes, scale):
             stray[top:bottom, max(0, left - 1) : right + 1] = False
-        amounts.append(np.count_nonzero(stray))
+        amounts.append(int(np.count_nonzero(stray)))
     typing = any(node.widget is Widget.FIELD for node in leaves)
     counts = np.log1p([in_window, *amounts, len(leaves)]) / 4
     shares = amounts[0] / (in_window + 1), window.box.area / max(1, screen.display.area), uncovered, typing

@@ -31,7 +31,8 @@ RULE = Rule(
     summary="An icon's description seems to name another icon.",
     details="A bin described as “Share” passes a check for missing labels, and sends the listener to the wrong action. "
     "The model names the icon without reading its description, and reports a description that it knows as the name "
-    "of something else. Logos, photos and icons that it is unsure of are left alone.",
+    "of something else. Logos, photos and icons that it is unsure of are left alone, as are sentences and "
+    "descriptions that share a word with the view's id.",
     fix_views="Set `android:contentDescription` to what the control does, and set it again wherever the icon changes.",
     fix_compose="Choose `contentDescription` from the same state as the icon.",
     check=check,

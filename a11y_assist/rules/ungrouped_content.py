@@ -52,5 +52,4 @@ RULE = Rule(
     fix_compose="Add `Modifier.semantics(mergeDescendants = true) {}` to the container.",
     check=check,
     from_model=True,
-    on_by_default=False,
 )

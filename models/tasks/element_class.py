@@ -118,9 +118,9 @@ def _examples(bench: Workbench, split: str) -> Examples:
                 continue
             classes += [WIDGET_NUMBERS[truth[view.elements[place]]] for place in places]
             for tree, nodes in zip(_TREES, (view.nodes, [node._replace(path=()) for node in view.nodes]), strict=True):
-                encoding = encoder.encode(nodes, view.crops)
-                inputs[tree, "fused"].append(class_inputs(encoding.fused, places))
-                inputs[tree, "unfused"].append(class_inputs(encoding.unfused, places))
+                rows = class_inputs(encoder.encode(nodes, view.crops), places)
+                inputs[tree, "fused"].append(rows)
+                inputs[tree, "unfused"].append(rows[:, : rows.shape[1] // 2])
     return Examples({variant: np.concatenate(rows) for variant, rows in inputs.items()}, np.array(classes, np.int64))
 
 

@@ -184,7 +184,7 @@ def _summaries(screen: Screen, encoder: Encoder) -> dict[str, NDArray[np.float32
 
     def mean(tokens: Mapping[tuple[Kind, int], NDArray[np.float32]], wanted: Kind) -> NDArray[np.float32]:
         found = [vector for (kind, _), vector in tokens.items() if kind is wanted]
-        return np.mean(found or [np.zeros_like(whole)], 0, dtype=np.float32)
+        return np.asarray(np.mean(found or [np.zeros_like(whole)], 0), np.float32)
 
     return {
         "fused": np.concatenate((whole, mean(encoding.fused, Kind.IMG))),
