@@ -38,7 +38,9 @@ def export_model(network: UIBert, corpus: Corpus, folder: Path) -> None:
         head.unlink()  # it was trained on the encoder that is being replaced
     write_atomically(folder / NETWORK_FILE, to_onnx(network, _sample(corpus, recipe.crop_side), OUTPUTS, _VARYING))
     write_atomically(folder / TOKENIZER_FILE, corpus.tokenizer.encode())
-    ModelRecord(recipe.name, recipe.crop_side, ICONS, corpus.words, fit_calibration(outcomes)).save(folder)
+    ModelRecord(
+        recipe.name, recipe.crop_side, ICONS, corpus.words, corpus.stock_labels, fit_calibration(outcomes)
+    ).save(folder)
 
 
 def to_onnx(

@@ -45,11 +45,11 @@ class Recipe:
     """A SigLIP whose view of the real crops the image encoder learns to give too. It is asked during `prepare`."""
     teacher_weight: float = 0.0
 
-    glyph_steps: int = 6000
+    glyph_steps: int = 12000
     pretraining_steps: int = 1500
-    finetuning_steps: int = 5000
+    finetuning_steps: int = 8000
     screens_a_step: int = 96
-    crops_a_step: int = 1536
+    crops_a_step: int = 1024
     learning_rate: float = 1.5e-3
     label_weight: float = 0.4
     """How much the one best label counts, beside the chance of giving any acceptable one."""

@@ -44,7 +44,7 @@ class Encoder:
             tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER_FILE))
         except Exception as error:  # tokenizers raises plain Exception
             raise BadInput(f"{self.folder} holds no readable {TOKENIZER_FILE}. Reinstall, or check --model.") from error
-        self.lexicon = Lexicon(tokenizer, self.record.words)
+        self.lexicon = Lexicon(tokenizer, self.record.words, self.record.stock_labels)
         self._heads: dict[str, Network | None] = {}
 
     def head_path(self, name: str) -> Path:

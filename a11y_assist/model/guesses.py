@@ -13,6 +13,7 @@ from a11y_assist.model.record import UNCLEAR
 
 TOGGLE_ICONS = frozenset({"checkbox", "radio", "switch"})
 OPEN_ENDED_ICONS = frozenset({"color", "logo", "picture", "text", "other"})
+_DECODER_IS_SURE = 0.6
 UNCALIBRATED = [0.0, 1.0, 0.0, 0.0, 0.0]
 
 
@@ -45,8 +46,8 @@ def read_guesses(
     """One for each of the batch's subjects."""
     for subject, (row, place) in enumerate(batch.subjects):
         pointer = outputs["pointers"][subject].tolist()  # pointing at CLS means that the decoder writes the label
-        written = lexicon.spell(outputs["words"][subject].tolist(), windows[row].nodes[place].id_words)
-        chances = {written: pointer[0] * float(outputs["word_chances"][subject])}
+        written, written_chance = _written(outputs, subject, lexicon, windows[row].nodes[place].id_words)
+        chances = {written: pointer[0] * written_chance}
         for text, chance in zip(batch.texts[row], pointer, strict=False):
             if text:
                 text = text.rstrip(":：* ") or text
@@ -55,6 +56,17 @@ def read_guesses(
         likeliest = {icons[number]: float(outputs["icons"][subject, number]) for number in _top(outputs, subject)}
         unclear = likeliest.pop(UNCLEAR, 0.0)
         yield Guess(text, text != written, chances[text], next(iter(likeliest)), likeliest, unclear)
+
+
+def _written(
+    outputs: Mapping[str, NDArray[Any]], subject: int, lexicon: Lexicon, id_words: Sequence[str]
+) -> tuple[str, float]:
+    """The decoder's label where it is sure of it. In doubt it strings odd words together, so a stock label is safer."""
+    label, chance = lexicon.spell(outputs["words"][subject].tolist(), id_words), float(outputs["word_chances"][subject])
+    if chance >= _DECODER_IS_SURE and lexicon.is_grounded(label, id_words):
+        return label, chance
+    safest = int(outputs["stock"][subject].argmax())
+    return lexicon.stock_labels[safest], float(outputs["stock"][subject, safest])
 
 
 def _top(outputs: Mapping[str, NDArray[Any]], subject: int) -> list[int]:

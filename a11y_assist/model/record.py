@@ -24,6 +24,7 @@ class ModelRecord:
     crop_side: int
     icons: list[str]
     words: list[str]
+    stock_labels: list[str]
     calibration: list[float]
     """The logistic weights of `Guess.evidence`."""
 

@@ -3,14 +3,15 @@
 from random import Random
 
 from a11y_assist.model.features import Window
-from a11y_assist.model.nodes import NO_CROP, NOT_IN_TREE, Node, Trait
+from a11y_assist.model.nodes import ID_WORDS, NO_CROP, NOT_IN_TREE, Node, Trait
+from a11y_assist.screen.words import id_words
 from models.data.examples import Example, Target
 from models.data.stock import Stock
 from models.recipe import Recipe
 
 MOST_TOKENS = 64
 _MOST_NODES = 48
-_KEEPS_ITS_PICTURE = {"", "checkbox", "radio", "switch", "text", "picture", "unclear", "avatar", "logo"}
+_KEEPS_ITS_PICTURE = {"checkbox", "radio", "switch", "text", "picture", "unclear", "avatar", "logo"}
 _SUBJECT, _INSIDE_STOP = Trait.SUBJECT.value, Trait.INSIDE_STOP.value
 
 
@@ -19,15 +20,13 @@ def redraw(example: Example, stock: Stock, random: Random) -> Example:
     nodes, targets = list(example.nodes), dict(example.targets)
     for place, target in example.targets.items():
         chance, node = random.random(), nodes[place]
-        if target.icon in _KEEPS_ITS_PICTURE or chance > 0.5:
+        if target.icon in _KEEPS_ITS_PICTURE or node.crop == NO_CROP or chance > 0.6:
             continue
-        if chance < 0.25:
+        if chance < 0.3:
             icon = stock.any_icon(random)
             if icon.target.icon.startswith(("arrow", "close")):  # what these mean depends on where they are
                 continue
-            nodes[place] = node._replace(
-                crop=icon.crop, id_words=tuple(filter(str.isalpha, icon.resource_id.split("_")))[-6:]
-            )
+            nodes[place] = node._replace(crop=icon.crop, id_words=id_words(icon.resource_id)[-ID_WORDS:])
             targets[place] = icon.target
         elif alike := [c for c in stock.concepts if c.icon == target.icon and c.labels[0] in target.labels]:
             crop = stock.drawing(random.choice(alike), random)

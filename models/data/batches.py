@@ -10,10 +10,10 @@ import torch
 from numpy.typing import NDArray
 
 from a11y_assist.model.features import Batch, Kind, Window, make_batch
-from a11y_assist.model.lexicon import END
+from a11y_assist.model.lexicon import END, comparable, label_words
 from models.data.augment import MOST_TOKENS, redraw, thin_out
 from models.data.corpus import Corpus
-from models.data.examples import ICON_NUMBERS, Target, label_words
+from models.data.examples import ICON_NUMBERS, Target
 from models.data.stock import Stock
 from models.data.synthetic import synthetic_example
 from models.network.decoder import LONGEST_LABEL
@@ -22,7 +22,7 @@ from models.recipe import Recipe
 MOST_LABELS = 5
 _ROWS_A_SCREEN = {
     "pieces": 22,
-    **dict.fromkeys(("subjects", "id_strings", "id_words", "icons", "pointer_ranks"), 8),
+    **dict.fromkeys(("subjects", "id_strings", "id_words", "icons", "stock", "pointer_ranks"), 8),
     **dict.fromkeys(("labels", "label_owners"), 9),
 }
 _NO_LABEL = [-1] * (LONGEST_LABEL + 1)
@@ -69,7 +69,7 @@ class Batches(torch.utils.data.Dataset[dict[str, torch.Tensor]]):
             steps = [screens * _ROWS_A_SCREEN[name]] if name in _ROWS_A_SCREEN else [1, MOST_TOKENS]
             steps += {"paths": [16], "pointer_ranks": [MOST_TOKENS]}.get(name, [])
             extra = [(0, -size % step if size else step) for size, step in zip(values.shape, steps, strict=False)]
-            filler = -1 if name in ("icons", "labels", "token_words") else 0
+            filler = -1 if name in ("icons", "stock", "labels", "token_words") else 0
             padded[name] = np.pad(values, extra + [(0, 0)] * (values.ndim - len(extra)), constant_values=filler)
         return padded
 
@@ -111,20 +111,24 @@ class Batches(torch.utils.data.Dataset[dict[str, torch.Tensor]]):
         """Each way to give each acceptable label. Rank 2 marks the best label that can be given, and 1 the others."""
         count, length = len(batch.subjects), batch.arrays["kinds"].shape[1]
         icons, pointer_ranks = np.full(count, -1), np.zeros((count, length), np.int64)
+        stock = np.full((count, MOST_LABELS), -1)
         labels, owners = [_NO_LABEL], [(0, 0, 0)]
         texts: list[dict[str, list[int]]] = [{} for _ in windows]
         for row, copies in enumerate(batch.texts):
             for column, text in enumerate(copies):
                 if text and self.recipe.copying:
-                    texts[row].setdefault(_comparable(text), []).append(column)
+                    texts[row].setdefault(comparable(text), []).append(column)
         for subject, (row, place) in enumerate(batch.subjects):
             target = targets[row].get(place, Target())
             icons[subject] = ICON_NUMBERS.get(target.icon, -1)
             id_words = windows[row].nodes[place].id_words if self.recipe.copying else ()
-            distinct = list(dict.fromkeys(map(_comparable, target.labels)))[:MOST_LABELS]
+            distinct = list(dict.fromkeys(map(comparable, target.labels)))[:MOST_LABELS]
             rank = 2
             for slot, label in enumerate(distinct, 1):
-                columns, spelled = texts[row].get(label), self._spelled(label, id_words)
+                # A label that nothing on the screen bears out could only be learned by heart.
+                spelled = self._spelled(label, id_words) if self.lexicon.is_grounded(label, id_words) else None
+                columns = texts[row].get(label)
+                stock[subject, slot - 1] = self.lexicon.stock_numbers.get(label, -1)
                 if columns:
                     pointer_ranks[subject, columns] = rank
                 if spelled:
@@ -133,11 +137,8 @@ class Batches(torch.utils.data.Dataset[dict[str, torch.Tensor]]):
                 rank = 1 if columns or spelled else rank
         return {
             "icons": icons,
+            "stock": stock,
             "pointer_ranks": pointer_ranks,
             "labels": np.array(labels),
             "label_owners": np.array(owners),
         }
-
-
-def _comparable(text: str) -> str:
-    return " ".join(label_words(text.lower())) or text

@@ -36,11 +36,12 @@ class Corpus:
     glyphs: list[Glyph]
     tokenizer: str
     words: list[str]
+    stock_labels: list[str]
     piece_vectors: NDArray[np.float16]
     teacher_vectors: NDArray[np.float16]
 
     def lexicon(self) -> Lexicon:
-        return Lexicon(Tokenizer.from_str(self.tokenizer), self.words)
+        return Lexicon(Tokenizer.from_str(self.tokenizer), self.words, self.stock_labels)
 
     def save(self, folder: Path) -> None:
         text = {name: value for name, value in vars(self).items() if not isinstance(value, np.ndarray)}
@@ -74,6 +75,7 @@ class Corpus:
                 glyphs=[Glyph(*_tuples(glyph)) for glyph in text["glyphs"]],
                 tokenizer=text["tokenizer"],
                 words=text["words"],
+                stock_labels=text["stock_labels"],
                 piece_vectors=stored["piece_vectors"],
                 teacher_vectors=stored["teacher_vectors"],
             )

@@ -41,10 +41,6 @@ class Glyph(NamedTuple):
     from_app: bool = False
 
 
-def label_words(label: str) -> list[str]:
-    return re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", label)
-
-
 def plain_label(description: str) -> str:
     """A developer's description as a label to learn, or nothing if it is an id, a sentence, data or not English."""
     label = re.sub(r"(?i)[ ,]+(button|btn|icon|image view)$", "", description.strip().rstrip("."))

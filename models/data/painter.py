@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from a11y_assist.model.crops import INK_SHARE
+from a11y_assist.model.record import UNCLEAR
 from models.data.corpus import Corpus
 from models.recipe import Recipe
 
@@ -13,7 +14,7 @@ class Painter(nn.Module):
     def __init__(self, corpus: Corpus, recipe: Recipe) -> None:
         super().__init__()
         self.side, self.styled = recipe.crop_side, recipe.icon_styles
-        scenery = [place for place, icon in enumerate(corpus.picture_icons) if icon in ("picture", "avatar")]
+        scenery = [place for place, icon in enumerate(corpus.picture_icons) if icon in ("picture", "avatar", UNCLEAR)]
         self.pictures = nn.Buffer(torch.from_numpy(corpus.pictures).permute(0, 3, 1, 2), persistent=False)
         self.masks = nn.Buffer(torch.from_numpy(corpus.masks).unsqueeze(1), persistent=False)
         self.scenery = nn.Buffer(torch.tensor(scenery or [0]), persistent=False)

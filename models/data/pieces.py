@@ -1,7 +1,7 @@
 """The text encoder's word pieces and their first vectors, and the decoder's words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import torch
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from tokenizers.implementations import BertWordPieceTokenizer
 
-from models.data.examples import label_words
+from a11y_assist.model.lexicon import comparable, label_words
 from models.recipe import Recipe
 
 
@@ -51,3 +51,11 @@ def decoder_words(labels: Iterable[str]) -> list[str]:
         spellings.update(word for place, word in enumerate(words) if (place and not title_case) or not word.istitle())
     usual = {word.lower(): word for word, _ in reversed(spellings.most_common())}
     return ["", *sorted(usual.get(word, word) for word, count in counts.items() if count >= 2)]
+
+
+def stock_labels(labels: Iterable[str], words: Sequence[str]) -> list[str]:
+    """The labels that come at least three times, spelled in the decoder's words."""
+    usual = {word.lower(): word for word in words}
+    common = (label.split() for label, count in Counter(map(comparable, labels)).items() if count >= 3)
+    spelled = (" ".join(map(usual.__getitem__, label)) for label in common if label and usual.keys() >= set(label))
+    return sorted(label[0].upper() + label[1:] for label in spelled)

@@ -18,7 +18,7 @@ from models.data.controls import read_controls
 from models.data.corpus import Corpus
 from models.data.examples import Example, Glyph, Target
 from models.data.glyphs import SIDE, Glyphs, fetch_sets, render_glyphs
-from models.data.pieces import decoder_words, word_pieces
+from models.data.pieces import decoder_words, stock_labels, word_pieces
 from models.data.real_screens import Captured, capture_example
 from models.data.rico import read_rico
 from models.data.splits import split_paths
@@ -38,7 +38,7 @@ def prepare_corpus(recipe: Recipe, data: Path, more_captures: Sequence[Path], ca
     captured = list(_capture(train_paths, data / "controls-train.jsonl", recipe, for_training=True))
     _label_repeats(captured)
     train = [pictures.adopt(screen, learn=True) for screen in captured]
-    lines = {words: pictures.add(picture, "text") for screen in captured for words, picture in screen.lines}
+    lines = {text: pictures.add(picture, "text") for screen in captured for text, picture in screen.lines}
     trained_on = len(pictures.stored)
     held_out = _capture(split_paths(data, "dev"), data / "controls-dev.jsonl", recipe, for_training=False)
     dev = [pictures.adopt(screen, learn=False) for screen in held_out if screen.labelled]
@@ -46,6 +46,8 @@ def prepare_corpus(recipe: Recipe, data: Path, more_captures: Sequence[Path], ca
     glyphs = [glyph for glyph, _ in drawn]
     texts = (text for example in train for node in example.nodes for text in (node.text, *node.id_words))
     tokenizer, piece_vectors = word_pieces(recipe, texts)
+    labels = list(_all_labels(train, glyphs))
+    words = decoder_words(labels)
     if not pictures.stored:
         raise BadInput(f"No capture in {data} has a screenshot with a control on it.")
     return Corpus(
@@ -57,7 +59,8 @@ def prepare_corpus(recipe: Recipe, data: Path, more_captures: Sequence[Path], ca
         masks=np.array([mask for _, mask in drawn]),
         glyphs=glyphs,
         tokenizer=tokenizer,
-        words=decoder_words(_all_labels(train, glyphs)),
+        words=words,
+        stock_labels=stock_labels(labels, words),
         piece_vectors=piece_vectors,
         teacher_vectors=teacher_vectors(recipe, np.array(pictures.stored[:trained_on])),
     )
@@ -141,9 +144,9 @@ def _glyphs(recipe: Recipe, data: Path, cache: Path) -> Iterator[tuple[Glyph, ND
 
 
 def _all_labels(train: Iterable[Example], glyphs: Iterable[Glyph]) -> Iterator[str]:
-    """Ours count twice, so that each of their words is kept; an app's count once, so that its own jargon is not."""
+    """Ours count thrice, so that each is kept; an app's count once, so that its own jargon is not."""
     ours = [*scene_labels(), *(label for concept in load_concepts() for label in concept.labels)]
-    yield from ours * 2
+    yield from ours * 3
     yield from (glyph.label for glyph in glyphs)
     used = {(app, label) for app, _, targets in train for target in targets.values() for label in target.labels}
     yield from (label for _, label in sorted(used))

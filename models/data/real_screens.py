@@ -14,7 +14,7 @@ from a11y_assist.model.view import View, view_of
 from a11y_assist.screen import Box, Element, Screen, Widget
 from a11y_assist.screen.widgets import IMAGES, SCROLLERS
 from models.data.controls import LabelledControl
-from models.data.examples import ID_FILLER, Example, Target, plain_label
+from models.data.examples import Example, Target, plain_label
 from models.recipe import Recipe
 
 _LINES_A_SCREEN = 3
@@ -71,8 +71,7 @@ def _weak_target(screen: Screen, view: View, place: int) -> Target | None:
     left, top, right, bottom = node.box
     pane = right - left > 0.5 or bottom - top > 0.4
     if place in view.blank or min(element.box.width, element.box.height) < 8 or (pane and element.widget not in IMAGES):
-        named = " ".join([word for word in node.id_words if word not in ID_FILLER and len(word) > 3][-2:])
-        return Target(UNCLEAR, (_PANE_NAMES.get(element.widget) or named or "Area",))
+        return Target(UNCLEAR, (_PANE_NAMES.get(element.widget, "Area"),))
     if screen.visibility.obscured(element):
         return None
     if element.widget in _TOGGLE_ICONS and element.class_name.endswith(("Switch", "CheckBox", "RadioButton")):

@@ -9,7 +9,7 @@ from a11y_assist.model.record import UNCLEAR
 from a11y_assist.screen.words import id_words
 from models.data.concepts import Concept, load_concepts
 from models.data.corpus import Corpus
-from models.data.examples import Target, label_words
+from models.data.examples import Target
 from models.recipe import Recipe
 
 _PREFIXES = ["", "", "", "btn", "iv", "action", "menu", "img", "ib", "button", "toolbar", "ic", "menu item", "fab"]
@@ -100,9 +100,9 @@ class Stock:
         if chance < 0.28 and self._open_named:
             crop = random.choice(self._open_named)
             # Where the picture is unfamiliar, the id says most.
-            words = label_words(random.choice(self.titles).lower())[:2]
-            if random.random() < 0.5 and words and all(word.isascii() and word.isalpha() for word in words):
-                return Icon(crop, Target("", (" ".join(words),)), self.resource_id(" ".join(words), random))
+            if random.random() < 0.5:
+                meant = random.choice([*random.choice(self.concepts).labels, random.choice(NOUNS)])
+                return Icon(crop, Target("", (meant,)), self.resource_id(meant, random))
             name = self.corpus.glyphs[crop - self.blank].label
             return Icon(crop, Target("", (name,)), self.some_id(name, random))
         if chance > 0.98 or not self._common:
@@ -153,4 +153,6 @@ class Stock:
 
     def resource_id(self, meaning: str, random: Random) -> str:
         affixed = random.choice([f"{random.choice(_PREFIXES)} {meaning}", f"{meaning} {random.choice(_SUFFIXES)}"])
-        return "_".join(affixed.lower().split())
+        # Real ids also name the feature or the screen, which is no part of the label.
+        scope = random.choice(self.ids).split("_")[: random.choice([0, 0, 0, 1, 2, 3])]
+        return "_".join([*scope, *affixed.lower().split()])

@@ -17,15 +17,11 @@ _FIELD_NAMES += ["description", "message", "comment", "password", "date", "city"
 
 
 def scene_labels() -> list[str]:
-    """The words that these scenes need the decoder to know."""
-    fixed = "Previous next day week month clear search text voice remove see more increase decrease playback position"
-    return [
-        fixed,
-        "Show password",
-        "Text field slider value profile image area list pages web content",
-        *NOUNS,
-        *_FIELD_NAMES,
-    ]
+    """The labels that these scenes, and the panes of real screens, need the model to know."""
+    steps = [f"{way}{unit}" for way in ("Previous", "Next") for unit in ("", " day", " week", " month")]
+    actions = ["Clear search", "Clear text", "Voice search", "Remove", "See more", "Increase", "Decrease"]
+    things = ["Playback position", "Text field", "Value", "Profile", "Image", "Area", "List", "Pages", "Web content"]
+    return [*steps, *actions, *things, *NOUNS, *_FIELD_NAMES]
 
 
 def synthetic_example(stock: Stock, random: Random) -> Example:
@@ -111,16 +107,20 @@ def _toggle_rows(scene: Scene) -> None:
             random.random() < 0.45,
             random.choice([scene.title()] * 5 + [random.choice(scene.stock.sentences)]),
         )
-        row, middle = scene.band(random.randint(110, 170) if two_lines else random.randint(64, 110), tappable)
+        extra = random.choice([0, 0, 0, 17, 34, 51, 68]) * two_lines  # half the height of a summary's further lines
+        row, middle = scene.band(
+            random.randint(110, 170) + 2 * extra if two_lines else random.randint(64, 110), tappable
+        )
         left = margin if leading else WIDTH - margin - 2 * half_width
         box = Box(left, middle - half, left + 2 * half_width, middle + half)
         toggles = [scene.view(row, box, widget, clickable=True)] if leading else []
         text_left, text_right = (box.right + random.randint(0, 40), WIDTH - 30) if leading else (margin, left - 10)
         words = scene.view(row, Box(text_left, middle - 50, text_right, middle + 50), Widget.LAYOUT)
-        scene.text(words, text_left, middle - random.randint(14, 36) * two_lines, title, text_right)
+        scene.text(words, text_left, middle - random.randint(14, 36) * two_lines - extra, title, text_right)
         if two_lines:
             summary = random.choice([random.choice(scene.stock.sentences), scene.title()])
-            scene.text(words, text_left, middle + random.randint(16, 26), summary, text_right)
+            below = scene.text(words, text_left, middle + random.randint(16, 26), summary, text_right)
+            below.box = below.box._replace(top=below.box.top - extra, bottom=below.box.bottom + extra)
         toggle = toggles[0] if toggles else scene.view(row, box, widget, clickable=True)
         toggle.checkable, toggle.checked = widget in _TOGGLES.values(), random.random() < 0.4
         toggle.checked &= toggle.checkable

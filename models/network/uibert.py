@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from a11y_assist.model.features import VISIBLE_TRAITS, Kind
-from a11y_assist.model.lexicon import END
+from a11y_assist.model.lexicon import END, Lexicon
 from a11y_assist.model.nodes import ID_WORDS
 from a11y_assist.screen import Widget
 from models.network.decoder import Decoder, Pointer
@@ -20,7 +20,7 @@ from models.network.tree_positions import TreePositions
 from models.recipe import Recipe
 
 Arrays = Mapping[str, Tensor]
-OUTPUTS = ("icons", "words", "word_chances", "pointers", "glyphs", "fused", "unfused")
+OUTPUTS = ("icons", "stock", "words", "word_chances", "pointers", "glyphs", "fused", "unfused")
 
 
 class Reading(NamedTuple):
@@ -28,13 +28,14 @@ class Reading(NamedTuple):
 
     context: Tensor
     icons: Tensor
+    stock: Tensor
     pointers: Tensor
     id_keys: Tensor
     id_words: Tensor
 
 
 class UIBert(nn.Module):
-    def __init__(self, recipe: Recipe, piece_vectors: Tensor, word_count: int, icon_count: int) -> None:
+    def __init__(self, recipe: Recipe, piece_vectors: Tensor, lexicon: Lexicon, icon_count: int) -> None:
         super().__init__()
         self.recipe = recipe
         width = recipe.width
@@ -56,7 +57,8 @@ class UIBert(nn.Module):
         self.icons = nn.Linear(2 * width, icon_count)
         self.id_key = nn.Sequential(nn.Linear(read, width), nn.ReLU(), nn.Linear(width, width))
         self.id_place = nn.Parameter(torch.zeros(ID_WORDS, width))
-        self.decoder = Decoder(width, word_count)
+        self.decoder = Decoder(width, len(lexicon.words))
+        self.stock = nn.Linear(width, len(lexicon.stock_labels))
         self.pointer = Pointer(width)
         with torch.no_grad():
             self.widget_content.weight *= 0.3
@@ -95,7 +97,12 @@ class UIBert(nn.Module):
         pointers = self.pointer(context, fused, rows, relations, arrays["copyable"] * int(self.recipe.copying))
         id_words = arrays["id_words"] if self.recipe.copying else torch.full_like(arrays["id_words"], END)
         return Reading(
-            context, icons, pointers, self.id_key(pick(strings, arrays["id_strings"])) + self.id_place, id_words
+            context,
+            icons,
+            self.stock(context),
+            pointers,
+            self.id_key(pick(strings, arrays["id_strings"])) + self.id_place,
+            id_words,
         )
 
     def forward(self, arrays: Arrays) -> tuple[Tensor, ...]:
@@ -106,4 +113,5 @@ class UIBert(nn.Module):
         fused = self.fuse(arrays, unfused)
         reading = self.read(arrays, glyphs, strings, fused)
         words, word_chances = self.decoder.write(reading.context, reading.id_keys, reading.id_words)
-        return reading.icons.softmax(1), words, word_chances, reading.pointers.exp(), glyphs, fused, unfused
+        chances = reading.icons.softmax(1), reading.stock.softmax(1)
+        return *chances, words, word_chances, reading.pointers.exp(), glyphs, fused, unfused

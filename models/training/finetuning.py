@@ -29,5 +29,12 @@ def finetuning_losses(network: UIBert, batch: Arrays, glyphs: Tensor) -> dict[st
         chances = ways.masked_fill(way_ranks < lowest_rank, _NEVER).logsumexp(1)
         return -(chances * taught).sum() / taught.sum().clamp(min=1)
 
+    stocked = batch["stock"] >= 0
+    stock = reading.stock.float().log_softmax(1).gather(1, batch["stock"].clamp(min=0)).masked_fill(~stocked, _NEVER)
+    stock_loss = -(stock.logsumexp(1) * stocked.any(1)).sum() / stocked.any(1).sum().clamp(min=1)
     weight = network.recipe.label_weight
-    return {"icon": mean_loss(reading.icons, batch["icons"], 0.03), "label": (1 - weight) * loss(1) + weight * loss(2)}
+    return {
+        "icon": mean_loss(reading.icons, batch["icons"], 0.03),
+        "stock": stock_loss,
+        "label": (1 - weight) * loss(1) + weight * loss(2),
+    }

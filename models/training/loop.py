@@ -33,7 +33,7 @@ def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None 
     on_gpu = torch.cuda.is_available()
     accelerator = Accelerator(
         cpu=not on_gpu,
-        mixed_precision="bf16" if on_gpu and torch.cuda.is_bf16_supported() else "no",
+        mixed_precision="bf16" if on_gpu and torch.cuda.is_bf16_supported() else None,
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)],
     )
     torch.backends.cudnn.benchmark = True

@@ -18,7 +18,7 @@ from models.training.pretraining import PretrainingTasks
 
 
 def new_network(corpus: Corpus, recipe: Recipe) -> UIBert:
-    return UIBert(recipe, torch.from_numpy(corpus.piece_vectors).float(), len(corpus.words), len(ICONS))
+    return UIBert(recipe, torch.from_numpy(corpus.piece_vectors).float(), corpus.lexicon(), len(ICONS))
 
 
 class Trainee(nn.Module):
