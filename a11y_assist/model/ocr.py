@@ -14,9 +14,7 @@ _QUICK = {
     # Finding lines takes memory in step with the picture's area. They are still read at full size.
     "Det.limit_type": "max",
     "Det.limit_side_len": 640,
-    # By default each line is padded to 320 px, and to the longest of its batch.
-    "Rec.rec_batch_num": 1,
-    "Rec.rec_img_shape": [3, 48, 96],
+    "Rec.rec_batch_num": 1,  # in a batch, each line is padded to the longest
 }
 
 
@@ -24,8 +22,24 @@ _QUICK = {
 def _engine(quick: bool) -> Any:
     from rapidocr import RapidOCR
 
+    _keep_no_memory_plans()
     quiet = {"Global.log_level": "critical", "EngineConfig.onnxruntime.intra_op_num_threads": 1}
     return RapidOCR(params=quiet | _QUICK if quick else quiet)
+
+
+@cache
+def _keep_no_memory_plans() -> None:
+    """ONNX Runtime plans its memory anew for each size of line, which costs 100 MB. RapidOCR has no setting for it."""
+    from rapidocr.inference_engine.onnxruntime.main import OrtInferSession
+
+    usual_options = OrtInferSession._init_sess_opts
+
+    def options_without_plans(settings: Any) -> Any:
+        options = usual_options(settings)
+        options.enable_mem_pattern = False
+        return options
+
+    OrtInferSession._init_sess_opts = staticmethod(options_without_plans)
 
 
 def read_screen(image: Image.Image, quick: bool = False) -> tuple[TextLine, ...]:
