@@ -64,7 +64,7 @@ def _draw(points: Sequence[Point], name: str, path: Path) -> Path:
     axes = figure.subplots()
     axes.set_title(f"{len(points):,} {name}, by t-SNE of their embeddings", fontsize=20)
     axes.set_axis_off()
-    axes.scatter(*places.T, s=0)
+    axes.scatter(places[:, 0], places[:, 1], s=0)
     for place, (_, picture) in zip(places, points, strict=True):
         axes.add_artist(AnnotationBbox(OffsetImage(np.asarray(picture), dpi_cor=False), place, frameon=False))
     png = io.BytesIO()

@@ -1,5 +1,6 @@
 """Where a tap would reach a control and nothing else."""
 
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ class Aim(NamedTuple):
 def aim_at(screen: Screen, element: Element) -> Aim:
     if reason := screen.visibility.hidden(element):
         return Aim(obstacle=f"it is {reason}")
+    if any(node.tappable for window in _windows_in_front(screen, element) for node in window.walk()):
+        return Aim(obstacle="it is covered by a menu or pop-up")  # which a tap outside it would only dismiss
     receiver = next((node for node in (element, *element.ancestors()) if node.tappable or node.checkable), None)
     if receiver is None:
         return Aim(obstacle="it takes no taps")
@@ -34,3 +37,8 @@ def aim_at(screen: Screen, element: Element) -> Aim:
         ):
             return Aim((x, y))
     return Aim(obstacle="it is covered by other controls")
+
+
+def _windows_in_front(screen: Screen, element: Element) -> Sequence[Element]:
+    *_, own = element, *element.ancestors()
+    return screen.windows.app[screen.windows.app.index(own) + 1 :]

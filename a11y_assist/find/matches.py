@@ -14,7 +14,6 @@ from a11y_assist.screen import Box, Screen
 MOST_MATCHES = 10
 SURE = 0.8
 _FAINTEST = 0.02
-_NOTHING = 0.95
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,26 +44,20 @@ class Search:
 
     def on(self, screen: Screen) -> list[Match]:
         """Best first; none if the phrase means nothing there."""
-        ranking = self._finder.rank(screen, self._words)
-        if ranking.nothing >= _NOTHING:
-            return []
-        stops, matches = {stop.element: stop for stop in screen.stops}, []
-        for element, chance in ranking.chances[:MOST_MATCHES]:
+        stops = {stop.element: stop for stop in screen.stops}
+        matches: list[Match] = []
+        for element, chance, suggestion, doubt in self._finder.rank(screen, self._words, MOST_MATCHES):
             if matches and chance < _FAINTEST:
                 break
-            stop = stops[element]
-            point, obstacle = aim_at(screen, element)
-            if chance < SURE:
-                obstacle = "the match is unclear"
-            elif ranking.unexplained:
-                obstacle = f'nothing on the screen answers to "{" ".join(ranking.unexplained)}"'
+            stop, (point, obstacle) = stops[element], aim_at(screen, element)
+            obstacle = doubt or (obstacle if chance >= SURE else "the match is unclear")
             matches.append(
                 Match(
                     source=screen.source,
                     bounds=element.box,
                     score=round(chance, 4),
                     label=stop.label,
-                    suggestion=None if stop.label else ranking.suggestions.get(element),
+                    suggestion=None if stop.label else suggestion,
                     role=stop.utterance.role,
                     resource_id=element.resource_id,
                     class_name=element.class_name,

@@ -58,4 +58,5 @@ def embed(screen: Screen, reader: ScreenReader) -> Embeddings:
 def node_token(encoding: Encoding, place: int, fused: bool = True) -> Vector:
     """The sum of a node's IMG and VH tokens, of which it may lack one."""
     tokens = encoding.fused if fused else encoding.unfused
-    return np.sum([tokens[kind, place] for kind in (Kind.IMG, Kind.VH) if (kind, place) in tokens], axis=0)
+    own = [tokens[kind, place] for kind in (Kind.IMG, Kind.VH) if (kind, place) in tokens]
+    return np.asarray(np.sum(own, axis=0))

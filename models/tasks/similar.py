@@ -55,7 +55,7 @@ def train(bench: Workbench, steps: int = _STEPS) -> None:
 
 def fit_projection(controls: Sequence[Seen], fused: bool, steps: int) -> Projection:
     """Draws together the controls of different apps that have the same icon class, with and without a tree."""
-    rows = torch.from_numpy(np.concatenate([_inputs(controls, tree, fused) for tree in (True, False)]))
+    rows = torch.from_numpy(np.concatenate([inputs_of(controls, tree, fused) for tree in (True, False)]))
     icons = torch.from_numpy(np.unique([each.control.icon for each in controls] * 2, return_inverse=True)[1])
     apps = torch.from_numpy(np.unique([each.app for each in controls] * 2, return_inverse=True)[1])
 
@@ -78,7 +78,7 @@ def evaluate(bench: Workbench) -> list[Figure]:
         raise BadInput("the dev split has no two apps with the same control")
 
     def tuned(tree: bool, fused: bool) -> Vector:
-        inputs = _inputs(controls, tree, fused)
+        inputs = inputs_of(controls, tree, fused)
         return kept(bench, _HEADS[fused], Projection(inputs.shape[1]), "vectors")({"tokens": inputs})["vectors"]
 
     def zero_shot(tree: bool, fused: bool) -> Vector:
@@ -135,5 +135,5 @@ def _tokens(controls: Sequence[Seen], tree: bool, fused: bool) -> Vector:
     return unit(np.array([each.fused if fused else each.unfused for each in tokens]))
 
 
-def _inputs(controls: Sequence[Seen], tree: bool, fused: bool) -> Vector:
+def inputs_of(controls: Sequence[Seen], tree: bool, fused: bool) -> Vector:
     return np.concatenate((_tokens(controls, tree, fused), unit(np.array([each.glyph for each in controls]))), axis=1)

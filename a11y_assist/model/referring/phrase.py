@@ -24,6 +24,7 @@ ROLE_NOUNS = {
     Widget.TEXT: ("text", "option"),
 }
 NEGATIONS = frozenset(words_of("not dont except but without never other"))
+SIDE_BY_SIDE = frozenset(words_of("next beside besides"))
 PLAIN_TEXT = frozenset(words_of("text title heading header label caption word words"))
 FILLER = frozenset(words_of("the a an this that my me your to of in on at for with and by is it which icon button"))
 _NEARNESS = frozenset(words_of("next beside besides near under below beneath underneath above after before of for"))

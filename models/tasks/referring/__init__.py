@@ -20,7 +20,7 @@ from models.tasks.referring.names import build_vocabulary
 from models.tasks.referring.training import Example, Lessons, collate, examples_of, fit_finder, new_head
 from models.tasks.workbench import Workbench
 
-_STEPS = 4500
+_STEPS = 6500
 _BLANKED_SHARE = 0.7
 _NO_FUSION = "find-no-fusion"
 _VARYING = {

@@ -35,7 +35,7 @@ _RELATIONS = {
     "right": ("right of", "to the right of", "after", "which is right to", "on the right side of"),
     "above": ("above", "over", "which is above", "on top of"),
     "below": ("below", "under", "beneath", "which is below", "underneath"),
-    "in": ("on", "in", "for", "next to", "of", ""),
+    "in": ("on", "in", "for", "next to", "of", "", "", ""),
 }
 _LONGEST_NAME = 5
 _SURE_ICON = 0.6
@@ -71,7 +71,7 @@ class Generator:
         target, (name, fitting) = drawn
         several = len(fitting) > 1
         ways = [self._plain, self._by_anchor, self._by_place, self._by_rank, self._by_colour]
-        (way,) = self._random.choices(ways, [1.5, 12, 2, 3, 0.7] if several else [6, 1.2, 1.2, 0, 0.5])
+        (way,) = self._random.choices(ways, [1.5, 12, 2, 3, 0.7] if several else [4, 1.2, 1.2, 0, 0.5])
         named = way(target, name, fitting)
         return self._framed(*named) if named and target in named[1] else None
 
@@ -97,13 +97,17 @@ class Generator:
             return (target, role) if (role := self._role(target)) else None
         if not named:
             return None
-        nouns = _TEXT_NOUNS if self._things[target].node.text or not self._icons[target] else _PICTURE_NOUNS
+        nouns: Sequence[str] = (
+            _TEXT_NOUNS if self._things[target].node.text or not self._icons[target] else _PICTURE_NOUNS
+        )
         if _WIDGETS[self._things[target].node.widget] is Widget.FIELD:
             nouns = ("", *ROLE_NOUNS[Widget.FIELD])
         return target, (f"{named[0]} {self._random.choice(nouns)}", named[1])
 
     def _appeal_of(self, place: int) -> float:
         """People ask for controls more than for text, and one of several look-alikes teaches the most."""
+        if self._things[place].place < 0:  # it was put there to be asked for
+            return 60
         if self._icons[place] or not self._texts[place]:
             return 12 if self._alike[self._looks(place)] > 1 else 4
         return 2 if self._things[place].node.traits & Trait.TAPPABLE else 0.7
@@ -125,7 +129,7 @@ class Generator:
             return name, [other for other in among if name in names.get(self._icons[other], ())]
         if not words:
             return None
-        if len(words) > _LONGEST_NAME or random.random() < 0.25:
+        if len(words) > _LONGEST_NAME or random.random() < 0.35:
             start = 0 if random.random() < 0.7 else random.randrange(len(words))
             words = words[start : start + random.randint(1, _LONGEST_NAME - 1)]
         name = " ".join(words)
@@ -186,7 +190,7 @@ class Generator:
 
     def _by_anchor(self, target: int, name: str, fitting: list[int]) -> Named | None:
         random, things = self._random, self._things
-        (relation,) = random.choices(list(_RELATIONS), [5, 1, 1, 1.2, 2, 4])
+        (relation,) = random.choices(list(_RELATIONS), [6, 1, 1, 0.8, 1.5, 6])
         near = sorted(
             (distance, place)
             for place in self._seen

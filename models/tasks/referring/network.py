@@ -66,8 +66,8 @@ class Finder(nn.Module):
         # Running sums tell a word that it follows "next to", at far less cost than a recurrent layer.
         past, ahead = (self.memory(words).relu() * spoken).chunk(2, -1)
         around = torch.cat((past.cumsum(1) - past, ahead.sum(1, keepdim=True) - ahead.cumsum(1)), -1)
-        words = words + self.in_context(torch.cat((words, (around / 3).tanh()), -1))
-        return words * spoken
+        read: Tensor = words + self.in_context(torch.cat((words, (around / 3).tanh()), -1))
+        return read * spoken
 
     def _nearness(self, boxes: Tensor, anchors: Tensor, no_anchor: Tensor, relation: Tensor) -> Tensor:
         """Only the likeliest anchors are weighed, so that the cost is linear in the things."""

@@ -17,9 +17,10 @@ from models.tasks.keeping import tensors
 from models.tasks.referring.examples import Phrase, Scene
 from models.tasks.referring.generator import Generator
 from models.tasks.referring.network import Finder
+from models.tasks.referring.row_icons import scenes_with_row_icons
 
-_GENERATED_A_SCENE = 70
-_STRAYS_A_SCENE = 9
+_GENERATED_A_SCENE = 64
+_STRAYS_A_SCENE = 7
 _WRITTEN_A_STEP, _GENERATED_A_STEP = 8, 24
 _MOST_THINGS = 100
 _SIZE_GROUPS = 6
@@ -55,6 +56,7 @@ class Lessons:
     def __init__(self, scenes: Sequence[Scene], vocabulary: Vocabulary, vectors: WordVectors) -> None:
         self.words = len(vocabulary.common)
         random = Random(0)
+        scenes = [*scenes, *scenes_with_row_icons(scenes, random)]
         scenes = [scene for scene in scenes if 0 < len(scene.things) <= _MOST_THINGS]
         scenes.sort(key=lambda scene: len(scene.things))
         generators = [Generator(scene, random) for scene in scenes]
