@@ -87,9 +87,14 @@ def _borrowed(icon: Icon, twins: list[Icon]) -> Suggestion | None:
         return None
     if same_wording(labels[0], icon.guess.text):
         confidence = max(confidence, icon.guess.confidence)
-    elif confidence < CONFIDENT <= icon.guess.confidence:
-        return None
+    elif icon.guess.confidence >= CONFIDENT and (confidence < _SAME_ID or _is_longer_form(labels[0], icon.guess.text)):
+        return None  # the arrow that is "Collapse" in a search bar is "Back" elsewhere
     return Suggestion(labels[0], confidence, icon.guess.icon, Origin.TWIN)
+
+
+def _is_longer_form(label: str, guess: str) -> bool:
+    """As "Synchronization" is of "Sync": it tells a listener no more."""
+    return " " not in label and label.casefold().startswith(guess.casefold())
 
 
 def _counterparts(icon: Icon, twins: list[Icon]) -> list[str]:

@@ -5,7 +5,7 @@ import pytest
 
 from a11y_assist import Auditor
 from a11y_assist.twins.memory import LOOK_AHEAD
-from tests.icons import DARK, cell, run, save_capture, screenshot
+from tests.icons import DARK, cell, guess, run, save_capture, screenshot
 from tests.trees import button, dump, node, text
 
 HERE, THERE = cell(0), cell(4, 3)
@@ -48,10 +48,20 @@ def test_a_twin_on_the_same_screen_lends_too():
     assert borrowed() == [LABEL]
 
 
-def test_without_ids_the_same_place_will_do_in_any_theme():
+@pytest.mark.parametrize(("confidence", "lent"), [(0.5, [LABEL]), (0.95, [])])
+def test_without_ids_the_same_place_in_any_theme_beats_only_a_weak_guess(monkeypatch, confidence, lent):
+    monkeypatch.setattr("a11y_assist.model.reader.suggest", lambda *_: guess("Add", confidence))
     capture("a", id="", desc=LABEL)
     capture("b", id="", theme=DARK)
-    assert borrowed() == [LABEL]
+    assert borrowed() == lent
+
+
+@pytest.mark.parametrize(("label", "lent"), [("Sync plants", ["Sync plants"]), ("Synchronization", [])])
+def test_a_twin_overrules_a_confident_guess_only_if_it_says_more(monkeypatch, label, lent):
+    monkeypatch.setattr("a11y_assist.model.reader.suggest", lambda *_: guess("Sync"))
+    capture("a", desc=label)
+    capture("b")
+    assert borrowed() == lent
 
 
 @pytest.mark.parametrize(
