@@ -41,14 +41,13 @@ class Inspector:
         if not seen:
             return []
         words = label_fit.word_numbers([stop.label or "" for stop, _ in seen], lexicon)
-        doubts = []
-        for (stop, place), numbers, ratios in zip(seen, words.tolist(), head({"words": words})["ratios"], strict=True):
+        answer, doubts = head({"words": words}), []
+        for (stop, place), numbers, ratios in zip(seen, words.tolist(), answer["ratios"], strict=True):
             guess = self.encoding.guesses[place]
+            fit = label_fit.label_fit(ratios, guess.icon_chances, self.encoder.record.icons)
             if set(numbers) <= {END, len(lexicon.words)}:
                 doubts.append(LabelDoubt(stop, guess.icon, None))
-            elif (
-                fit := label_fit.label_fit(ratios, guess.icon_chances, self.encoder.record.icons)
-            ) < label_fit.MISLEADING:
+            elif fit < answer["least_fit"].item():
                 doubts.append(LabelDoubt(stop, guess.icon, fit))
         return doubts
 

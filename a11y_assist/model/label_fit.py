@@ -1,25 +1,21 @@
 """Whether a label is a name for the icon that it is on."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from a11y_assist.model.guesses import OPEN_ENDED_ICONS, TOGGLE_ICONS
-from a11y_assist.model.lexicon import END, Lexicon
+from a11y_assist.model.lexicon import END, Lexicon, label_words
 
 HEAD = "label-fit"
 LABEL_WORDS = 4
-MISLEADING = 0.1
-"""A label that fits less than this is reported."""
 _ANY_NAME = OPEN_ENDED_ICONS | TOGGLE_ICONS
-_WORD = re.compile(r"[^\W\d_]+")
 _FILLER = frozenset({"a", "btn", "button", "icon", "image", "the", "view"})
 
 
 def _words(label: str) -> list[str]:
-    return [word for word in _WORD.findall(label[:200].lower()) if word not in _FILLER]
+    return [word for word in label_words(label[:200].lower()) if word not in _FILLER and not word.isdecimal()]
 
 
 def _stem(word: str) -> str:

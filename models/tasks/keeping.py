@@ -23,10 +23,15 @@ def tensors(arrays: Arrays) -> dict[str, torch.Tensor]:
     return {name: torch.from_numpy(np.ascontiguousarray(rows)) for name, rows in arrays.items()}
 
 
-def ship(bench: Workbench, name: str, head: torch.nn.Module, sample: Arrays, output: str, rows: dict[str, str]) -> None:
-    """Writes a head beside the model. `rows` names the first axis of each input where its size may change."""
+def ship(
+    bench: Workbench, name: str, head: torch.nn.Module, sample: Arrays, output: str, rows: dict[str, str], *more: str
+) -> None:
+    """Writes a head beside the model. `rows` names the first axis of each input where its size may change.
+
+    `more` names the outputs after the first.
+    """
     varying = {each: {0: axis} for each, axis in rows.items()}
-    write_atomically(bench.encoder.head_path(name), to_onnx(head, tensors(sample), (output,), varying))
+    write_atomically(bench.encoder.head_path(name), to_onnx(head, tensors(sample), (output, *more), varying))
 
 
 def shipped(bench: Workbench, name: str) -> Runner:

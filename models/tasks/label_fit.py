@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from a11y_assist.model.encoder import Vector
 from a11y_assist.model.features import Kind
-from a11y_assist.model.label_fit import HEAD, MISLEADING, is_exempt, label_fit, word_numbers
+from a11y_assist.model.label_fit import HEAD, is_exempt, label_fit, word_numbers
 from a11y_assist.model.lexicon import END
 from a11y_assist.rules.english import seems_english
 from a11y_assist.rules.subject import Subject
@@ -26,12 +27,16 @@ from models.data.controls import LabelledControl, read_controls
 from models.evaluation.acceptance import meaning
 from models.tasks import Figure
 from models.tasks.fitting import fit
-from models.tasks.keeping import keep, kept, ship, shipped
+from models.tasks.keeping import Runner, keep, kept, runner, ship, shipped
 from models.tasks.workbench import Workbench
 
 _WIDTH = 64
 _WORDS_FORGOTTEN = 0.12
+_NEARLY_SEEN = 0.02
 _SWAPS = 10
+_ALARMS = 0.01
+"""The share of the dev screens' own labels that may be alarmed on. The encoder is too sure of those it trained on."""
+_HIGHEST_ALARM = 0.15
 _PROBE = "label-fit-unfused"
 
 
@@ -65,6 +70,17 @@ class LabelHead(nn.Module):
         return self.scores(arrays["words"]).softmax(1) / self.prior
 
 
+class LabelAlarm(nn.Module):
+    """The head, with the fit below which a label is reported."""
+
+    def __init__(self, head: LabelHead, least_fit: float) -> None:
+        super().__init__()
+        self.head, self.least_fit = head, nn.Buffer(torch.tensor([least_fit]))
+
+    def forward(self, arrays: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+        return self.head(arrays), self.least_fit.clone()
+
+
 class IconProbe(nn.Module):
     """The icon's class from its IMG token before fusion."""
 
@@ -89,15 +105,15 @@ def fit_head(words: Tensor, icons: Tensor, word_count: int, icon_count: int, ste
 
 
 def train(bench: Workbench) -> None:
-    lexicon, icons = bench.encoder.lexicon, bench.encoder.record.icons
-    labels, named = zip(*((label, icon) for label, icon in _namings(bench.data) if icon in icons), strict=True)
+    lexicon, icons, sightings = bench.encoder.lexicon, bench.encoder.record.icons, list(_sightings(bench, "train"))
+    namings = [*_namings(bench.data), *_look_alikes(sightings)]
+    labels, named = zip(*((label, icons.index(icon)) for label, icon in namings if icon in icons), strict=True)
     words = word_numbers(labels, lexicon)
-    head = fit_head(
-        torch.from_numpy(words), torch.tensor(list(map(icons.index, named))), len(lexicon.words), len(icons)
-    )
-    ship(bench, HEAD, head, {"words": words[:3]}, "ratios", {"words": "labels"})
+    head = fit_head(torch.from_numpy(words), torch.tensor(named), len(lexicon.words), len(icons))
+    least_fit = _threshold(_worst_fits(runner(head, "ratios"), _untouched(bench), bench))
+    ship(bench, HEAD, LabelAlarm(head, least_fit), {"words": words[:3]}, "ratios", {"words": "labels"}, "least_fit")
 
-    seen = [(each.unfused, each.known.icon) for each in _sightings(bench, "train") if each.known]
+    seen = [(each.unfused, each.known.icon) for each in sightings if each.known]
     tokens = torch.from_numpy(np.array([token for token, icon in seen if icon in icons]))
     truth = torch.tensor([icons.index(icon) for _, icon in seen if icon in icons])
 
@@ -121,30 +137,68 @@ def _namings(data: Path) -> Iterator[tuple[str, str]]:
         )
 
 
+def _look_alikes(sightings: Sequence[Sighting]) -> list[tuple[str, str]]:
+    """Each app's labels with the icons that the encoder sees or nearly sees there: "Reorder" may be on three lines."""
+    namings = {
+        (each.app, label, icon): None
+        for each in sightings
+        for label in filter(None, (each.label, each.known and each.known.label))
+        for icon, chance in each.icon_chances.items()
+        if chance >= _NEARLY_SEEN
+    }
+    return [(label, icon) for _, label, icon in namings]
+
+
 def evaluate(bench: Workbench) -> list[Figure]:
-    head, lexicon, icons = shipped(bench, HEAD), bench.encoder.lexicon, bench.encoder.record.icons
-    sightings = [each for each in _sightings(bench, "dev") if each.label]
-    untouched = list({(each.app, each.label): each for each in sorted(sightings, key=lambda e: bool(e.known))}.values())
-    swapped = list(_swapped(untouched, Random(0)))
-    probe = kept(bench, _PROBE, IconProbe(len(sightings[0].unfused), len(icons)), "scores")
-
-    def alarms(cases: Sequence[Sighting], fused: bool) -> float:
-        ratios = head({"words": word_numbers([case.label for case in cases], lexicon)})["ratios"]
-        scores = torch.from_numpy(probe({"tokens": np.array([case.unfused for case in cases])})["scores"])
-        probed = [dict(zip(icons, row, strict=True)) for row in scores.softmax(1).tolist()]
-        chances = [case.icon_chances for case in cases] if fused else probed
-        misfits = np.array([label_fit(*each, icons) < MISLEADING for each in zip(ratios, chances, strict=True)])
-        return 100 * float(np.mean(misfits & [not is_exempt(case.label, case.id_words) for case in cases]))
-
-    return [
-        Figure(measure, alarms(cases, True), alarms(cases, False), of=len(cases))
-        for measure, cases in (("swapped labels found", swapped), ("untouched labels alarmed on", untouched))
+    head, icons, untouched = shipped(bench, HEAD), bench.encoder.record.icons, _untouched(bench)
+    probe = kept(bench, _PROBE, IconProbe(len(untouched[0].unfused), len(icons)), "scores")
+    scores = torch.from_numpy(probe({"tokens": np.array([each.unfused for each in untouched])})["scores"])
+    unfused = [
+        each._replace(icon_chances=dict(zip(icons, chances, strict=True)))
+        for each, chances in zip(untouched, scores.softmax(1).tolist(), strict=True)
     ]
+    least_fit = head({"words": word_numbers([""], bench.encoder.lexicon)})["least_fit"].item()
+    limits = least_fit, _threshold(_worst_fits(head, unfused, bench))
+
+    def figure(measure: str, fits: Sequence[NDArray[np.float64]]) -> Figure:
+        fused, no_fusion = (100 * float(np.mean(each < limit)) for each, limit in zip(fits, limits, strict=True))
+        return Figure(measure, fused, no_fusion, of=len(fits[0]))
+
+    swapped = [_fits(head, list(_swapped(cases, Random(0))), bench) for cases in (untouched, unfused)]
+    own = [_worst_fits(head, cases, bench) for cases in (untouched, unfused)]
+    return [figure("swapped labels found", swapped), figure("untouched labels alarmed on (sets the threshold)", own)]
+
+
+def _worst_fits(head: Runner, cases: Sequence[Sighting], bench: Workbench) -> NDArray[np.float64]:
+    """One for each label of each app, so that a toolbar on every screen counts once."""
+    worst: dict[tuple[str, str], float] = {}
+    for case, own in zip(cases, _fits(head, cases, bench), strict=True):
+        worst[case.app, case.label] = min(own, worst.get((case.app, case.label), own))
+    return np.array(list(worst.values()))
+
+
+def _fits(head: Runner, cases: Sequence[Sighting], bench: Workbench) -> NDArray[np.float64]:
+    ratios = head({"words": word_numbers([case.label for case in cases], bench.encoder.lexicon)})["ratios"]
+    return np.array(
+        [
+            1 if is_exempt(case.label, case.id_words) else label_fit(row, case.icon_chances, bench.encoder.record.icons)
+            for case, row in zip(cases, ratios, strict=True)
+        ]
+    )
+
+
+def _threshold(fits: NDArray[np.float64]) -> float:
+    """Just below the first label that would be an alarm too many."""
+    return min(_HIGHEST_ALARM, 0.95 * float(np.sort(fits)[int(_ALARMS * len(fits))]))
+
+
+def _untouched(bench: Workbench) -> list[Sighting]:
+    return [each for each in _sightings(bench, "dev") if each.label]
 
 
 def _swapped(sightings: Sequence[Sighting], random: Random) -> Iterator[Sighting]:
     """Each control of known class, with the labels of controls of other classes, where those would be wrong for it."""
-    known = [(each, each.known) for each in sightings if each.known]
+    known = list({(each.app, each.label): (each, each.known) for each in sightings if each.known}.values())
     for sighting, control in known:
         right = set(map(meaning, control.acceptable))
         wrong = [other.label for other, its in known if its.icon != control.icon and meaning(other.label) not in right]
@@ -155,8 +209,6 @@ def _sightings(bench: Workbench, split: str) -> Iterator[Sighting]:
     controls = read_controls(bench.data / f"controls-{split}.jsonl")
     for screen in bench.screens(split):
         name, english = Path(screen.source).stem, Subject(screen, Understanding()).in_english
-        if split == "train" and name not in controls:
-            continue
         view, encoding = bench.reader.look(screen)
         labels = {stop.element: stop.label or "" for stop in screen.stops}
         for place, guess in encoding.guesses.items():

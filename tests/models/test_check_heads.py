@@ -8,7 +8,7 @@ import torch
 
 from a11y_assist.model.features import Kind
 from a11y_assist.model.grouping import clusters, pair_inputs
-from a11y_assist.model.label_fit import MISLEADING, label_fit
+from a11y_assist.model.label_fit import label_fit
 from a11y_assist.model.nodes import WIDGET_NUMBERS, Node, screen_nodes
 from a11y_assist.model.sync import gather_evidence
 from a11y_assist.screen import Widget
@@ -35,9 +35,9 @@ def test_the_label_head_learns_which_icons_a_word_names():
     icons, words = [f"icon{number}" for number in range(4)], torch.tensor([[1, 0], [2, 0], [3, 0], [4, 0]] * 9)
     head = runner(label_task.fit_head(words, words[:, 0] - 1, word_count=5, icon_count=4, steps=200), "ratios")
     own, swapped, unknown = head({"words": np.array([[1, 0], [2, 0], [5, 0]])})["ratios"]
-    assert label_fit(swapped, {"icon0": 1}, icons) < MISLEADING < label_fit(unknown, {"icon0": 1}, icons)
+    assert label_fit(swapped, {"icon0": 1}, icons) < 0.1 < label_fit(unknown, {"icon0": 1}, icons)
     assert label_fit(own, {"icon0": 1}, icons) > 1
-    assert label_fit(swapped, {"icon0": 0.5}, icons) > MISLEADING
+    assert label_fit(swapped, {"icon0": 0.5}, icons) > 0.1
 
 
 def test_the_class_head_learns():
