@@ -71,6 +71,13 @@ def test_the_only_bin_is_not_the_bin_of_another_row(model, tmp_path):
     assert not any(match.tap_point for match in model.find("delete next to Rent", capture))
 
 
+def test_the_only_switch_is_not_tapped_for_another_setting(model, tmp_path):
+    row = text("Dark theme", (40, 400, 800, 526)), node("Switch", (900, 400, 1026, 526), clickable=True, checkable=True)
+    capture = saved(tmp_path, dump(*row))
+    assert model.find("the dark theme switch", capture)[0].tap_point == (963, 463)
+    assert not any(match.tap_point for match in model.find("the bluetooth switch", capture))
+
+
 PAY = node("Button", (100, 1800, 980, 1926), text="Pay now", clickable=True)
 
 

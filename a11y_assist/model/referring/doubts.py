@@ -6,7 +6,7 @@ import numpy as np
 
 from a11y_assist.model.encoder import Vector
 from a11y_assist.model.referring.inputs import LITERAL_MATCHES
-from a11y_assist.model.referring.phrase import FILLER, NEGATIONS, SIDE_BY_SIDE, anchor_words
+from a11y_assist.model.referring.phrase import FILLER, NEGATIONS, SIDE_BY_SIDE, anchor_words, naming_words
 from a11y_assist.model.referring.scene import Thing
 from a11y_assist.model.referring.vocabulary import Vocabulary, stem, words_of
 
@@ -18,6 +18,9 @@ class Doubts:
         self._words, self._things = words, things
         fits = matches[..., LITERAL_MATCHES].max(axis=-1) >= _SOME_MATCH
         self._answering = {word: np.flatnonzero(row).tolist() for word, row in zip(words, fits, strict=True)}
+        names = naming_words(words)
+        self.absent = [] if any(self._answering[word] for word in names) else names
+        """What the phrase names, if nothing on the screen answers to any of it."""
         self._unknown = [
             word
             for word in words
@@ -35,7 +38,7 @@ class Doubts:
             return f'"{negation}" is not understood'  # the head takes "not the first" for "the first"
         anchor = [word for word in anchor_words(self._words) if word not in own_words]
         anchors = [self._things[place] for word in anchor for place in self._answering[word]]
-        if missing := (anchor if not anchors else []) or self._unknown:
+        if missing := (anchor if not anchors else []) or self._unknown or self.absent:
             return f'nothing on the screen answers to "{" ".join(missing)}"'
         if anchors and not SIDE_BY_SIDE.isdisjoint(words) and not any(_level(chosen, other) for other in anchors):
             return f'it is not next to "{" ".join(anchor)}"'

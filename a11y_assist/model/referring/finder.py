@@ -21,7 +21,9 @@ from a11y_assist.model.view import View
 from a11y_assist.results import Suggestion
 from a11y_assist.screen import Element, Screen
 
-_NOTHING, _SOMETHING = 0.5, 0.1
+_NOTHING = 0.5
+_FAINT, _FAINT_IF_ABSENT = 0.1, 0.25
+_EXACT_LABEL_ODDS = 5
 _TO_THE_CONTROL = 0.85
 
 
@@ -39,7 +41,10 @@ def read_things(reader: ScreenReader, screen: Screen) -> tuple[View, Encoding, l
 
 
 def chances_of(logits: Vector, things: Sequence[Thing], words: Sequence[str]) -> Vector:
-    """Of a caption or heading and the one control of that name, a phrase means the control, unless it says so."""
+    """Of a caption or heading and the one control of that name, a phrase means the control, unless it says so.
+
+    A phrase that is a control's very label most likely means that control.
+    """
     chances: Vector = np.exp(logits - np.logaddexp.reduce(logits))
     if not PLAIN_TEXT.isdisjoint(words):
         return chances
@@ -47,6 +52,9 @@ def chances_of(logits: Vector, things: Sequence[Thing], words: Sequence[str]) ->
     for place, thing in enumerate(things):
         if thing.choosable and thing.node.traits & Trait.TAPPABLE and not thing.hidden:
             controls.setdefault(tuple(words_of(thing.text or thing.guess)), []).append(place)
+    for place in controls.get(tuple(words), ()):
+        chances[place] *= _EXACT_LABEL_ODDS if things[place].text else 1
+    chances /= chances.sum()
     for place, thing in enumerate(things):
         if thing.text and not thing.node.traits & Trait.TAPPABLE:
             named = controls.get(tuple(words_of(thing.text)), ())
@@ -76,7 +84,8 @@ class PhraseFinder:
         chances = chances_of(logits, things, words).tolist()
         best = nlargest(most, places, key=chances.__getitem__)
         doubts = Doubts(words, things, inputs["matches"], self._vocabulary)
-        if doubts.meaningless or (chances[-1] >= _NOTHING and chances[best[0]] < _SOMETHING):
+        faint = chances[best[0]] < (_FAINT_IF_ABSENT if doubts.absent else _FAINT if chances[-1] >= _NOTHING else 0)
+        if doubts.meaningless or faint:
             return []
         choices, calibration = [], self._reader.encoder.record.calibration
         for place in best:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from a11y_assist.errors import BadInput
+from a11y_assist.model.referring.colours import COLOUR_WORDS
 from a11y_assist.model.referring.vocabulary import words_of
 from a11y_assist.screen import Widget
 
@@ -31,6 +32,10 @@ _NEARNESS = frozenset(words_of("next beside besides near under below beneath und
 _POSITION = frozenset(
     words_of("top bottom left right upper lower middle centre center corner side end bar toolbar row page screen")
 )
+_COMMANDS = words_of("tap click press select choose pick open go turn off untick hit big small little round")
+_FRAMING = {*FILLER, *_NEARNESS, *_POSITION, *RANKS, *COLOUR_WORDS, *_COMMANDS, "tab", "item", "one", "link"}.union(
+    *(words_of(" ".join(nouns)) for nouns in ROLE_NOUNS.values())
+)
 
 
 def read_phrase(phrase: str) -> list[str]:
@@ -51,3 +56,8 @@ def anchor_words(words: Sequence[str]) -> list[str]:
     """ "rent" of "the bin next to Rent"."""
     rest = words[len(subject_words(words)) :]
     return [word for word in rest if word not in FILLER and word not in _NEARNESS and word not in _POSITION]
+
+
+def naming_words(words: Sequence[str]) -> list[str]:
+    """Those that say more than a role, colour or place: only "bluetooth" in "tap the first Bluetooth switch"."""
+    return [word for word in words if word not in _FRAMING]
