@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 
 from PIL import Image
 
@@ -11,12 +10,11 @@ from a11y_assist.screen.element import Element
 from a11y_assist.screen.masking import MASK_COLOUR, paint_over, private_boxes
 from a11y_assist.screen.screen import Screen
 from a11y_assist.screen.widgets import Widget
-from a11y_assist.screen.windows import Windows, painted_box
+from a11y_assist.screen.windows import Windows, overlay_box, painted_box
 
 # Names that `sort_windows` sorts the same way again, and that tell nothing of the tester's other apps.
 _KEYBOARD_PACKAGE = "inputmethod"
 _OTHER_PACKAGE = "com.android.systemui"
-_BAR_SHARE = 0.15
 _STATUS_BAR_SHARE = 0.07
 
 
@@ -28,7 +26,7 @@ def app_only(screen: Screen) -> Screen:
     windows = Windows(
         screen.windows.app,
         tuple(_outline(root, painted_box(root), _KEYBOARD_PACKAGE) for root in screen.windows.keyboards),
-        tuple(_outline(root, _drawn_box(root, screen.display), _OTHER_PACKAGE) for root in screen.windows.others),
+        tuple(_outline(root, overlay_box(root, screen.display), _OTHER_PACKAGE) for root in screen.windows.others),
     )
     if screen.image is None:
         return replace(screen, windows=windows)
@@ -45,18 +43,6 @@ def _outline(window: Element, drawn: Box, package: str) -> Element:
     outline = Element(window.box, package=package, visible=window.visible)
     outline.adopt(Element(drawn, package=package, description="" if drawn.empty else "(removed)"))
     return outline
-
-
-def _drawn_box(window: Element, display: Box) -> Box:
-    """A large system window, such as that of a heads-up notification, is clear but for the rows that hold something."""
-    if window.package != _OTHER_PACKAGE or window.box.area < _BAR_SHARE * display.area:
-        return window.box
-    nodes = (node for node in window.walk() if node is not window and not node.box.empty)
-    parts = [node.box for node in nodes if node.text or node.description or (node.tappable and node.box != window.box)]
-    if not parts:
-        return Box(0, 0, 0, 0)
-    content = reduce(Box.union, parts)
-    return window.box._replace(top=content.top, bottom=content.bottom)
 
 
 def _unlisted_windows(screen: Screen) -> Iterator[Box]:

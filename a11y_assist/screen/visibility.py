@@ -7,7 +7,7 @@ with content are taken to be, unless the screenshot shows what is behind them.
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import NamedTuple
 
 from PIL import Image
@@ -18,7 +18,7 @@ from a11y_assist.screen.keyboard import find_keyboard
 from a11y_assist.screen.layers import Cover, Layer
 from a11y_assist.screen.screenshot import colour_range
 from a11y_assist.screen.widgets import IMAGES, TOGGLES, Widget
-from a11y_assist.screen.windows import Windows, painted_box
+from a11y_assist.screen.windows import Windows, overlay_box, painted_box
 
 # Shares of a node's area.
 _COVERED = 0.5
@@ -59,7 +59,7 @@ class Visibility:
                 self._add_window(display if _is_dialog(window, display) else window.box, "a dialog")
             self._survey(window, window.box, None, None)
         for window in windows.others:
-            self._add_window(_overlay_box(window, display), "a system bar or another app")
+            self._add_window(overlay_box(window, display), "a system bar or another app")
         for box in self._keyboards(windows):
             self._add_window(box, "the keyboard")
         for box in masked:
@@ -253,14 +253,6 @@ def _is_dialog(window: Element, display: Box) -> bool:
     centred = abs(window.box.left - (display.right - window.box.right)) <= display.width / 50
     large = window.box.width >= display.width / 2 and window.box.height >= display.height / 8
     return centred and large and any(node.tappable for node in window.walk())
-
-
-def _overlay_box(window: Element, display: Box) -> Box:
-    """A system window that spans the display is clear but for what it shows."""
-    if window.box.area < display.area / 4:
-        return window.box
-    shown = [node.box for node in window.walk() if (node.text or node.description) and not node.box.empty]
-    return reduce(Box.union, shown) if shown else Box(0, 0, 0, 0)
 
 
 def _scrolls_across(scroller: Element) -> bool:

@@ -11,6 +11,7 @@ from a11y_assist.screen.widgets import Widget
 
 _SYSTEM_PACKAGES = {"com.android.systemui", "com.github.uiautomator"}  # the second is uiautomator2's floating button
 _KEYBOARD_PACKAGE = re.compile(r"input_?method|keyboard|honeyboard|swiftkey|\.(ime|input)($|[._])", re.IGNORECASE)
+_BAR_SHARE = 0.15
 
 
 class Windows(NamedTuple):
@@ -61,3 +62,15 @@ def painted_box(window: Element) -> Box:
         return window.box
     content = reduce(Box.union, leaves)
     return window.box._replace(top=max(window.box.top, content.top))
+
+
+def overlay_box(window: Element, display: Box) -> Box:
+    """A large system window, such as that of a heads-up notification, is clear but for the rows that hold something."""
+    if window.package not in _SYSTEM_PACKAGES or window.box.area < _BAR_SHARE * display.area:
+        return window.box
+    nodes = (node for node in window.walk() if node is not window and not node.box.empty)
+    parts = [node.box for node in nodes if node.text or node.description or (node.tappable and node.box != window.box)]
+    if not parts:
+        return Box(0, 0, 0, 0)
+    content = reduce(Box.union, parts)
+    return window.box._replace(top=content.top, bottom=content.bottom)
