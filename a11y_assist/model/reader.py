@@ -1,5 +1,6 @@
 """One model call a screen, and a second where a nameless control turns out to show words."""
 
+from itertools import islice
 from pathlib import Path
 
 from a11y_assist.model.crops import cut_line
@@ -11,6 +12,8 @@ from a11y_assist.model.suggestions import suggest
 from a11y_assist.model.sync import in_sync
 from a11y_assist.model.view import View, view_of
 from a11y_assist.screen import Screen
+from a11y_assist.screen.drawn_secrets import could_be_secret
+from a11y_assist.screen.secrets import names_secret
 from a11y_assist.understanding import Understanding
 
 _LOOKS_LIKE_WORDS = 0.5
@@ -48,15 +51,22 @@ class ScreenReader:
 def _add_drawn_words(screen: Screen, view: View, encoding: Encoding, encoder: Encoder) -> bool:
     """Gives OCR tokens to the nameless stops whose picture is of words. False if there are none."""
     nameless = {stop.element for stop in screen.stops if not stop.label}
-    lines: dict[int, str] = {}
-    for place, guess in encoding.guesses.items():
-        element, node = view.elements[place], view.nodes[place]
-        wordy = guess.icon_chances.get("text", 0) >= _LOOKS_LIKE_WORDS and node.crop != NO_CROP
+    wordy = [
+        place
+        for place, guess in encoding.guesses.items()
+        if guess.icon_chances.get("text", 0) >= _LOOKS_LIKE_WORDS
+        and view.nodes[place].crop != NO_CROP
+        and view.elements[place] in nameless
         # What covers a control may be a notification, whose words must not become its label.
-        if wordy and element in nameless and screen.image and not screen.visibility.obscured(element):
-            if not lines and not in_sync(screen, encoder):  # the words could be a password that the mask missed
-                return False
-            if node.crop not in lines and len(lines) < _MOST_LINES:
-                lines[node.crop] = read_line(cut_line(screen.image, element.box.intersection(screen.display)))
-            view.nodes[place] = node._replace(ocr=lines.get(node.crop, ""))
-    return any(lines.values())
+        and not screen.visibility.obscured(view.elements[place])
+        and not names_secret(" ".join(view.nodes[place].id_words))
+    ]
+    if not (wordy and screen.image and in_sync(screen, encoder)):  # out of sync, a mask may have missed a password
+        return False
+    boxes = {view.nodes[place].crop: view.elements[place].box.intersection(screen.display) for place in wordy}
+    lines = [(box, read_line(cut_line(screen.image, box))) for box in islice(boxes.values(), _MOST_LINES)]
+    verdicts = zip(boxes, lines, could_be_secret(lines, screen), strict=False)
+    safe = {crop: text for crop, (_, text), secret in verdicts if text and not secret}
+    for place in wordy:
+        view.nodes[place] = view.nodes[place]._replace(ocr=safe.get(view.nodes[place].crop, ""))
+    return bool(safe)

@@ -62,7 +62,11 @@ def test_the_demo_ends_by_itself_and_its_recording_audits_the_same(tmp_path):
     assert len(live) >= 5 and {screen["source"] for screen in live} == {"demo"}
     assert any(screen["findings"] for screen in live)
     for part in ("elements", "findings", "skipped"):
-        assert [screen[part] for screen in audited] == [screen[part] for screen in live]
+        for seen, recorded in zip(live, audited, strict=True):
+            for item, again in zip(seen[part], recorded[part], strict=True):
+                # A folder can also borrow a label from a later screen, which `watch` has yet to see.
+                borrowed = ("suggestion", "confidence", "origin", "speech") if again.get("origin") == "twin" else ()
+                assert item | dict.fromkeys(borrowed) == again | dict.fromkeys(borrowed)
 
 
 def test_it_narrates_screens_changes_and_touches_and_shows_each_finding_once(rig):
