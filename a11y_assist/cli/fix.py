@@ -40,9 +40,9 @@ def fix(
     Nothing is changed without --write.
     """
     from a11y_assist.fix import SourceIndex
-    from a11y_assist.fix.account import account
     from a11y_assist.fix.plan import plan_fix
     from a11y_assist.gate import load_config
+    from a11y_assist.outputs.fix_account import account
     from a11y_assist.pipeline import Settings
 
     index = SourceIndex(source_dir)
