@@ -45,17 +45,18 @@ class Recipe:
     """A SigLIP whose view of the real crops the image encoder learns to give too. It is asked during `prepare`."""
     teacher_weight: float = 0.0
 
-    glyph_steps: int = 12000
-    pretraining_steps: int = 1500
-    finetuning_steps: int = 8000
-    screens_a_step: int = 96
-    crops_a_step: int = 1024
+    freeze_image_encoder: bool = True
+    """After the glyph stage. The other stages then run three times as fast on a CPU."""
+    glyph_steps: int = 4200
+    pretraining_steps: int = 1000
+    finetuning_steps: int = 6000
+    screens_a_step: int = 32
+    crops_a_step: int = 1536
     learning_rate: float = 1.5e-3
     label_weight: float = 0.4
     """How much the one best label counts, beside the chance of giving any acceptable one."""
     checkpoint_steps: int = 1000
-    workers: int = 4
-    cuda_graphs: bool = True
+    workers: int = 1
 
 
 def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:

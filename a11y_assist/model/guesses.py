@@ -13,6 +13,7 @@ from a11y_assist.model.record import UNCLEAR
 
 TOGGLE_ICONS = frozenset({"checkbox", "radio", "switch"})
 OPEN_ENDED_ICONS = frozenset({"color", "logo", "picture", "text", "other"})
+_ROLES_AND_STATES = frozenset({"checkbox", "radio button", "switch", "toggle", "checked", "selected", "button"})
 _DECODER_IS_SURE = 0.6
 UNCALIBRATED = [0.0, 1.0, 0.0, 0.0, 0.0]
 
@@ -47,7 +48,8 @@ def read_guesses(
     for subject, (row, place) in enumerate(batch.subjects):
         pointer = outputs["pointers"][subject].tolist()  # pointing at CLS means that the decoder writes the label
         written, written_chance = _written(outputs, subject, lexicon, windows[row].nodes[place].id_words)
-        chances = {written: pointer[0] * written_chance}
+        # A screen reader says the role and the state anyway, so any other words are better than those.
+        chances = {written: 0.0 if written.lower() in _ROLES_AND_STATES else pointer[0] * written_chance}
         for text, chance in zip(batch.texts[row], pointer, strict=False):
             if text:
                 text = text.rstrip(":：* ") or text

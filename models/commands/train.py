@@ -20,6 +20,7 @@ CorpusFolder = Annotated[
     Path | None, typer.Option("--corpus", help="Where the corpus is kept. Default: corpus/RECIPE.")
 ]
 Out = Annotated[Path | None, typer.Option(help="For checkpoints, weights and the model. Default: runs/RECIPE.")]
+StartFrom = Annotated[Path | None, typer.Option(help="The weights.safetensors of an earlier run.", exists=True)]
 Overrides = Annotated[list[str] | None, typer.Option("--set", help="Changes a setting, as in --set layers=4.")]
 
 
@@ -37,7 +38,7 @@ def train(
     corpus: CorpusFolder = None,
     out: Out = None,
     sets: Overrides = None,
-    start_from: Annotated[Path | None, typer.Option(help="The weights.safetensors of an earlier run.")] = None,
+    start_from: StartFrom = None,
     export: Annotated[bool, typer.Option(help="Write OUT/model, which --model reads.")] = True,
 ) -> None:
     """Prepare if need be, pretrain, fine-tune, calibrate and export. Run it again to resume."""

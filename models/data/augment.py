@@ -9,7 +9,7 @@ from models.data.examples import Example, Target
 from models.data.stock import Stock
 from models.recipe import Recipe
 
-MOST_TOKENS = 64
+_MOST_TOKENS = 64
 _MOST_NODES = 48
 _KEEPS_ITS_PICTURE = {"checkbox", "radio", "switch", "text", "picture", "unclear", "avatar", "logo"}
 _SUBJECT, _INSIDE_STOP = Trait.SUBJECT.value, Trait.INSIDE_STOP.value
@@ -43,7 +43,7 @@ def thin_out(example: Example, recipe: Recipe, random: Random) -> tuple[Window, 
     no_ids, no_pictures, no_ocr, no_tree, inner_pictures = (
         random.random() < share for share in (recipe.id_dropping, 0.04, 0.2, 0.05, 0.3)
     )
-    nodes, room = [], MOST_TOKENS - 4  # CLS and three SEPs
+    nodes, room = [], _MOST_TOKENS - 4  # CLS and three SEPs
     for node in example.nodes[start : start + _MOST_NODES]:
         if no_ids and node.id_words:
             node = node._replace(id_words=())
@@ -59,7 +59,8 @@ def thin_out(example: Example, recipe: Recipe, random: Random) -> tuple[Window, 
         if room < 0:
             break
         nodes.append(node)
-    targets = {place - start: target for place, target in example.targets.items()}
+    no_ids = no_ids or no_tree or recipe.pixels_only
+    targets = {place - start: target for place, target in example.targets.items() if not (no_ids and target.by_id)}
     return Window(nodes, range(len(nodes))), targets
 
 

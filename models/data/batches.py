@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from a11y_assist.model.features import Batch, Kind, Window, make_batch
 from a11y_assist.model.lexicon import END, comparable, label_words
-from models.data.augment import MOST_TOKENS, redraw, thin_out
+from models.data.augment import redraw, thin_out
 from models.data.corpus import Corpus
 from models.data.examples import ICON_NUMBERS, Target
 from models.data.stock import Stock
@@ -20,11 +20,6 @@ from models.network.decoder import LONGEST_LABEL
 from models.recipe import Recipe
 
 MOST_LABELS = 5
-_ROWS_A_SCREEN = {
-    "pieces": 22,
-    **dict.fromkeys(("subjects", "id_strings", "id_words", "icons", "stock", "pointer_ranks"), 8),
-    **dict.fromkeys(("labels", "label_owners"), 9),
-}
 _NO_LABEL = [-1] * (LONGEST_LABEL + 1)
 
 
@@ -55,23 +50,12 @@ class Batches(torch.utils.data.Dataset[dict[str, torch.Tensor]]):
                 if stage is Stage.PRETRAINING
                 else self._labels(batch, windows, targets)
             )
-            arrays, crops = self._padded(batch.arrays | wanted), batch.crops
+            arrays, crops = batch.arrays | wanted, batch.crops
         # The same count each step spares cuDNN from planning anew, and the extra crops keep the glyphs learned.
         extra = -len(crops) % self.recipe.crops_a_step or self.recipe.crops_a_step
+        extra = 1 if self.recipe.freeze_image_encoder and stage is not Stage.GLYPHS else extra
         arrays["crops"] = np.array(crops + self.stock.training_crops(extra, random))
         return {name: torch.from_numpy(np.ascontiguousarray(values)) for name, values in arrays.items()}
-
-    def _padded(self, arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-        """To a few shapes, each of which the GPU plans for once."""
-        screens = self.recipe.screens_a_step
-        padded = {}
-        for name, values in arrays.items():
-            steps = [screens * _ROWS_A_SCREEN[name]] if name in _ROWS_A_SCREEN else [1, MOST_TOKENS]
-            steps += {"paths": [16], "pointer_ranks": [MOST_TOKENS]}.get(name, [])
-            extra = [(0, -size % step if size else step) for size, step in zip(values.shape, steps, strict=False)]
-            filler = -1 if name in ("icons", "stock", "labels", "token_words") else 0
-            padded[name] = np.pad(values, extra + [(0, 0)] * (values.ndim - len(extra)), constant_values=filler)
-        return padded
 
     def _window(self, stage: Stage, random: Random) -> tuple[Window, dict[int, Target]]:
         pretraining = stage is Stage.PRETRAINING

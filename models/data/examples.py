@@ -21,6 +21,8 @@ class Target(NamedTuple):
     """Empty where unknown."""
     labels: tuple[str, ...] = ()
     """Every acceptable one, the best first."""
+    by_id: bool = False
+    """Only the resource id tells."""
 
 
 class Example(NamedTuple):

@@ -45,7 +45,7 @@ def decoder_words(labels: Iterable[str]) -> list[str]:
     counts: Counter[str] = Counter()
     spellings: Counter[str] = Counter()
     for label in labels:
-        words = [word for word in label_words(label) if word.isascii() and not word.isdecimal()]
+        words = [word for word in label_words(label) if word.isascii()]
         counts.update(word.lower() for word in words)
         title_case = len(words) > 1 and all(word[0].isupper() for word in words)
         spellings.update(word for place, word in enumerate(words) if (place and not title_case) or not word.istitle())

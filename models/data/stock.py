@@ -97,14 +97,12 @@ class Stock:
         chance = random.random()
         if chance < 0.22 and self._from_apps:
             return self._app_icon(random.choice(self._from_apps))
-        if chance < 0.28 and self._open_named:
+        if chance < 0.24 and self._open_named:
             crop = random.choice(self._open_named)
-            # Where the picture is unfamiliar, the id says most.
-            if random.random() < 0.5:
-                meant = random.choice([*random.choice(self.concepts).labels, random.choice(NOUNS)])
-                return Icon(crop, Target("", (meant,)), self.resource_id(meant, random))
             name = self.corpus.glyphs[crop - self.blank].label
             return Icon(crop, Target("", (name,)), self.some_id(name, random))
+        if chance < 0.36 and self._common:
+            return self._unfamiliar(random)
         if chance > 0.98 or not self._common:
             return Icon(self.blank, Target(UNCLEAR), self.some_id("", random))
         return self.icon(random.choices(self._common, cum_weights=self._concept_weights)[0].name, random)
@@ -132,6 +130,18 @@ class Stock:
         if real and random.random() < 0.5:
             return random.choice(real)
         return random.choice(self._drawn.get(concept.name) or real or [self.blank])
+
+    def _unfamiliar(self, random: Random) -> Icon:
+        """A picture that the model cannot place, as many an app's own drawings are, so that the id has to say it."""
+        (concept,) = random.choices(self._common, cum_weights=self._concept_weights)
+        label = random.choice([concept.labels[0], concept.labels[0], *random.sample(concept.labels, 1)])
+        meaning = random.choice([label, random.choice(concept.ids)]) if label == concept.labels[0] else label
+        strange = random.choice([self._open_named, self._open_named, self.real.get("picture"), self.real.get("logo")])
+        return Icon(
+            random.choice(strange or [self.blank]),
+            Target(concept.icon, (label,), by_id=True),
+            self.resource_id(meaning, random),
+        )
 
     def _app_icon(self, crop: int) -> Icon:
         glyph = self.corpus.glyphs[crop - self.blank]

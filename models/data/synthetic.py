@@ -9,7 +9,8 @@ from models.data.examples import Example, Target
 from models.data.scene import WIDTH, Scene
 from models.data.stock import NOUNS, Icon, Stock
 
-_BACK, _FORWARD = "arrow left|chevron left", "arrow right|chevron right|chevron right"
+_MOST_PAGES = 5
+_BACK = "arrow left|chevron left"
 _CROSS = "close|close|close in circle"
 _TOGGLES = {"ticked box|empty box": Widget.CHECKBOX, "chosen radio|empty radio": Widget.RADIO, "switch": Widget.SWITCH}
 _FIELD_NAMES = ["email", "name", "first name", "username", "phone", "address", "title", "note", "amount", "search"]
@@ -21,7 +22,8 @@ def scene_labels() -> list[str]:
     steps = [f"{way}{unit}" for way in ("Previous", "Next") for unit in ("", " day", " week", " month")]
     actions = ["Clear search", "Clear text", "Voice search", "Remove", "See more", "Increase", "Decrease"]
     things = ["Playback position", "Text field", "Value", "Profile", "Image", "Area", "List", "Pages", "Web content"]
-    return [*steps, *actions, *things, *NOUNS, *_FIELD_NAMES]
+    pages = [f"Page {page + 1}" for page in range(_MOST_PAGES)]
+    return [*steps, *pages, *actions, *things, *NOUNS, *_FIELD_NAMES]
 
 
 def synthetic_example(stock: Stock, random: Random) -> Example:
@@ -180,8 +182,22 @@ def _pager(scene: Scene) -> None:
     scene.button(row, 360 - reach, middle, scene.icon(f"{shape} left", f"Previous{unit}", "Previous"))
     if text:
         scene.text(row, 280, middle, text, right=440)
-    forward = _FORWARD if shape == "triangle" else f"{shape} right"
-    scene.button(row, 360 + reach, middle, scene.icon(forward, f"Next{unit}", "Next"))
+    forward = scene.icon("play" if shape == "triangle" else f"{shape} right")
+    forward = forward._replace(target=Target("arrow_forward", (f"Next{unit}", "Next")))
+    scene.button(row, 360 + reach, middle, forward._replace(resource_id=scene.stock.some_id("next", random)))
+
+
+def _page_dots(scene: Scene) -> None:
+    count, gap = scene.random.randint(2, _MOST_PAGES), scene.random.randint(22, 60)
+    row, middle = scene.band(60)
+    half, resource_id = scene.random.randint(6, gap // 2), scene.stock.some_id("dot", scene.random)
+    widget = scene.random.choice([Widget.IMAGE, Widget.VIEW, Widget.LAYOUT, Widget.BUTTON])
+    for page in range(count):
+        across = WIDTH // 2 + gap * (2 * page + 1 - count) // 2
+        dot = scene.view(row, Box(across - half, middle - half, across + half, middle + half), widget, clickable=True)
+        scene.plan(
+            dot, Icon(scene.icon("record|record|empty radio").crop, Target("other", (f"Page {page + 1}",)), resource_id)
+        )
 
 
 def _stepper(scene: Scene) -> None:
@@ -246,7 +262,8 @@ _PARTS: dict[Callable[[Scene], None], float] = {
     _choices: 0.4,
     _form: 1.5,
     _pager: 0.7,
-    _stepper: 0.3,
+    _page_dots: 0.25,
+    _stepper: 0.2,
     _player: 0.4,
     _icon_row: 3,
     _drawn_words: 1,

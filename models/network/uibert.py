@@ -15,12 +15,14 @@ from models.network.fusion import Fusion
 from models.network.image_encoder import PretrainedCnn, SmallCnn
 from models.network.relations import relate
 from models.network.rows import pick, pick_slots
+from models.network.stock_head import StockHead
 from models.network.text_encoder import PooledPieces, PretrainedText
 from models.network.tree_positions import TreePositions
 from models.recipe import Recipe
 
 Arrays = Mapping[str, Tensor]
 OUTPUTS = ("icons", "stock", "words", "word_chances", "pointers", "glyphs", "fused", "unfused")
+_GLYPH_SAY = 0.7
 
 
 class Reading(NamedTuple):
@@ -52,13 +54,14 @@ class UIBert(nn.Module):
         self.fusion = Fusion(recipe)
 
         self.glyph_icons = nn.Linear(seen, icon_count)
+        self.glyph_labels = nn.Linear(seen, len(lexicon.stock_labels))
         self.subject = nn.Sequential(nn.Dropout(recipe.dropout), nn.Linear(3 * width, 2 * width), nn.ReLU())
         self.context = nn.Linear(2 * width, width)
         self.icons = nn.Linear(2 * width, icon_count)
         self.id_key = nn.Sequential(nn.Linear(read, width), nn.ReLU(), nn.Linear(width, width))
         self.id_place = nn.Parameter(torch.zeros(ID_WORDS, width))
         self.decoder = Decoder(width, len(lexicon.words))
-        self.stock = nn.Linear(width, len(lexicon.stock_labels))
+        self.stock = StockHead(width, lexicon)
         self.pointer = Pointer(width)
         with torch.no_grad():
             self.widget_content.weight *= 0.3
@@ -89,21 +92,16 @@ class UIBert(nn.Module):
         own_glyph = pick_slots(self.image_content(glyphs), crops)
         subject = self.subject(torch.cat((token(fused, pictures), token(fused, views), own_glyph), 1))
         context = self.context(subject)
-        # The context only corrects the glyph's own class, which far more pictures have taught.
+        # The context only corrects the glyph's own class and label, which far more pictures have taught.
         icons = self.icons(subject) + pick_slots(self.glyph_icons(glyphs), crops)
         boxes, paths, own = arrays["boxes"], arrays["paths"], torch.maximum(pictures, views)
         own_box, own_path = token(boxes, own)[:, None], token(paths, own)[:, None]
         relations = relate(own_box, own_path, boxes[rows], paths[rows], self.recipe.tree_positions)
         pointers = self.pointer(context, fused, rows, relations, arrays["copyable"] * int(self.recipe.copying))
         id_words = arrays["id_words"] if self.recipe.copying else torch.full_like(arrays["id_words"], END)
-        return Reading(
-            context,
-            icons,
-            self.stock(context),
-            pointers,
-            self.id_key(pick(strings, arrays["id_strings"])) + self.id_place,
-            id_words,
-        )
+        stock = self.stock(context, id_words) + _GLYPH_SAY * pick_slots(self.glyph_labels(glyphs), crops)
+        id_keys = self.id_key(pick(strings, arrays["id_strings"])) + self.id_place
+        return Reading(context, icons, stock, pointers, id_keys, id_words)
 
     def forward(self, arrays: Arrays) -> tuple[Tensor, ...]:
         """The exported network: OUTPUTS, from the arrays of `a11y_assist.model.features` and the crops."""

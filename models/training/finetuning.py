@@ -13,6 +13,8 @@ _NEVER = -1e4
 
 def finetuning_losses(network: UIBert, batch: Arrays, glyphs: Tensor) -> dict[str, Tensor]:
     """Any acceptable label counts, written or copied, so a label's chance comes near that of its acceptance."""
+    if not len(batch["subjects"]):
+        return {}
     strings = network.text_encoder(batch["pieces"])
     fused = network.fuse(batch, network.embed(batch, batch["kinds"], network.contents(batch, glyphs, strings)))
     reading = network.read(batch, glyphs, strings, fused)
@@ -20,7 +22,7 @@ def finetuning_losses(network: UIBert, batch: Arrays, glyphs: Tensor) -> dict[st
     written = pick(reading.pointers[:, 0], owners) + network.decoder.log_likelihood(
         pick(reading.context, owners), pick(reading.id_keys, owners), reading.id_words[owners], batch["labels"]
     )
-    shape = len(reading.context), MOST_LABELS + 1  # slot 0 takes the padding
+    shape = len(reading.context), MOST_LABELS + 1  # slot 0 takes the placeholder that keeps `labels` from being empty
     ways = torch.cat((written.new_zeros(shape).index_put((owners, slots), written), reading.pointers), 1)
     way_ranks = torch.cat((ranks.new_zeros(shape).index_put((owners, slots), ranks), batch["pointer_ranks"]), 1)
     taught = (way_ranks > 0).any(1)

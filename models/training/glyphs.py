@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from a11y_assist.model.lexicon import comparable
 from a11y_assist.model.record import UNCLEAR
 from models.data.concepts import load_concepts
 from models.data.corpus import Corpus
@@ -19,30 +20,28 @@ def mean_loss(scores: Tensor, wanted: Tensor, smoothing: float = 0.0) -> Tensor:
 
 
 class GlyphTask(nn.Module):
-    """Classes are coarse (a bell and a crossed-out bell share one), so concepts and icon names are learned too."""
+    """Classes are coarse (a bell and a crossed-out bell share one), so each glyph's usual label is learned too."""
 
     def __init__(self, network: UIBert, corpus: Corpus) -> None:
         super().__init__()
-        concepts = load_concepts()
-        names: dict[int | str, int] = {}
-        icons, meanings = [ICON_NUMBERS.get(icon, -1) for icon in corpus.picture_icons], [-1] * len(corpus.pictures)
+        concepts, stock = load_concepts(), corpus.lexicon().stock_numbers
+        icons, labels = [ICON_NUMBERS.get(icon, -1) for icon in corpus.picture_icons], [-1] * len(corpus.pictures)
         for glyph in corpus.glyphs:
-            unknown = glyph.concept < 0 and glyph.from_app
-            icon = concepts[glyph.concept].icon if glyph.concept >= 0 else UNCLEAR
-            # An icon known only by its name may well look like one of the classes.
-            icons.append(-1 if glyph.concept < 0 and glyph.label else ICON_NUMBERS[icon])
-            name = glyph.concept if glyph.concept >= 0 else glyph.label
-            meanings.append(-1 if unknown else names.setdefault(name, len(names)))
+            if glyph.concept >= 0:
+                icon, label = concepts[glyph.concept].icon, concepts[glyph.concept].labels[0]
+            else:  # an icon known only by its name may well look like one of the classes
+                icon, label = "" if glyph.label else UNCLEAR, glyph.label
+            icons.append(ICON_NUMBERS.get(icon, -1))
+            labels.append(stock.get(comparable(label), -1))
         self.icons = nn.Buffer(torch.tensor(icons), persistent=False)
-        self.meanings = nn.Buffer(torch.tensor(meanings), persistent=False)
-        self.head = nn.Linear(network.image_encoder.width, len(names))
+        self.labels = nn.Buffer(torch.tensor(labels), persistent=False)
         self.taught = nn.Buffer(torch.from_numpy(corpus.teacher_vectors).float(), persistent=False)
         self.imitation = nn.Linear(network.image_encoder.width, TEACHER_WIDTH)
 
     def forward(self, network: UIBert, glyphs: Tensor, crops: Tensor) -> dict[str, Tensor]:
         losses = {
             "class": mean_loss(network.glyph_icons(glyphs), self.icons[crops], smoothing=0.03),
-            "concept": mean_loss(self.head(glyphs), self.meanings[crops], smoothing=0.03),
+            "meaning": mean_loss(network.glyph_labels(glyphs), self.labels[crops], smoothing=0.03),
         }
         if weight := network.recipe.teacher_weight:
             known = crops < len(self.taught)

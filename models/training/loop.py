@@ -17,9 +17,8 @@ from a11y_assist.errors import BadInput
 from a11y_assist.storage import require_format, write_atomically
 from models.data.batches import Batches, Stage
 from models.data.corpus import Corpus
-from models.network.uibert import Arrays, UIBert
+from models.network.uibert import UIBert
 from models.recipe import Recipe
-from models.training.replay import Replayed, Step
 from models.training.trainee import Trainee
 
 WEIGHTS_FILE = "weights.safetensors"
@@ -46,26 +45,12 @@ def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None 
     optimiser = _optimiser(trainee)
     done = _resume(folder / CHECKPOINT_FILE, recipe, trainee, optimiser)
     model = accelerator.prepare(trainee).train()
-    for group in optimiser.param_groups:
-        group["lr"] = torch.zeros((), device=accelerator.device)  # a replayed step reads it from the device
-
-    def learn(stage: Stage, batch: Arrays) -> dict[str, torch.Tensor]:
-        optimiser.zero_grad()
-        losses = model(stage, batch)
-        accelerator.backward(sum(losses.values()))
-        torch.nn.utils.clip_grad_norm_(trainee.parameters(), 2.0)
-        optimiser.step()
-        return {name: loss.detach() for name, loss in losses.items()}
-
-    replayable = on_gpu and accelerator.num_processes == 1 and recipe.cuda_graphs
-    take_step: Step = Replayed(learn) if replayable else learn
     plan = list(_plan(recipe))
     loader = torch.utils.data.DataLoader(
         Batches(corpus, recipe, accelerator.process_index),
         batch_size=None,
         sampler=[(stage, step) for stage, step, _ in plan[done:]],
         num_workers=recipe.workers,
-        pin_memory=on_gpu,
     )
     with Progress(console=Console(stderr=True, quiet=not accelerator.is_main_process)) as progress:
         bar = progress.add_task("Training", total=len(plan), completed=done)
@@ -74,10 +59,12 @@ def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None 
                 (recipe.seed * len(plan) + number) * accelerator.num_processes + accelerator.process_index
             )
             for group in optimiser.param_groups:
-                group["lr"].fill_(recipe.learning_rate * pace * group["share"])
-            losses = take_step(
-                stage, {name: rows.to(accelerator.device, non_blocking=True) for name, rows in batch.items()}
-            )
+                group["lr"] = recipe.learning_rate * pace * group["share"]
+            optimiser.zero_grad()
+            losses = model(stage, {name: rows.to(accelerator.device) for name, rows in batch.items()})
+            accelerator.backward(sum(losses.values()))
+            torch.nn.utils.clip_grad_norm_(trainee.parameters(), 2.0)
+            optimiser.step()
             progress.update(bar, advance=1, description=stage)
             if step % _REPORT_STEPS == 0:
                 progress.log(stage, step, *(f"{name} {loss.item():.3f}" for name, loss in losses.items()))
@@ -110,7 +97,7 @@ def _optimiser(trainee: Trainee) -> torch.optim.Optimizer:
         {"params": [weights for weights in rest if weights.ndim > 1], "share": 1.0, "weight_decay": 0.08},
         {"params": [weights for weights in rest if weights.ndim <= 1], "share": 1.0, "weight_decay": 0.0},
     ]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True, capturable=torch.cuda.is_available())
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
 
 def _load_matching(trainee: Trainee, path: Path) -> None:

@@ -78,7 +78,7 @@ class PretrainingTasks(nn.Module):
 
 
 def _some_of(wanted: Tensor) -> tuple[Tensor, Tensor]:
-    """The places of wanted tokens in a list of fixed length, as a CUDA graph needs, and which entries are real."""
+    """The places of wanted tokens in a list of fixed length, which is never empty, and which entries are real."""
     found, places = wanted.flatten().float().topk(2 * len(wanted))
     return places, found > 0
 
