@@ -9,6 +9,8 @@ from models.evaluation.acceptance import accepted
 from models.evaluation.held_out import Outcome
 
 _FEWEST_OF_EACH = 10
+_CAUTION = 1.5
+"""How much more a wrong answer weighs. The recipe is chosen on these same apps, so they flatter it."""
 
 
 def fit_calibration(outcomes: Sequence[Outcome]) -> list[float]:
@@ -16,5 +18,7 @@ def fit_calibration(outcomes: Sequence[Outcome]) -> list[float]:
     right = [accepted(target, guess.text) for _, target, guess in outcomes]
     if min(sum(right), len(right) - sum(right)) < _FEWEST_OF_EACH:
         return UNCALIBRATED
-    fitted = LogisticRegression().fit([guess.evidence[1:] for _, _, guess in outcomes], right)
+    fitted = LogisticRegression(class_weight={False: _CAUTION, True: 1}).fit(
+        [guess.evidence[1:] for _, _, guess in outcomes], right
+    )
     return [round(float(weight), 4) for weight in (*fitted.intercept_, *fitted.coef_[0])]

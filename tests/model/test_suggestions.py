@@ -90,6 +90,12 @@ def test_a_blank_crop_is_never_given_as_a_label(nameless, resource_id):
     assert control["speech"].startswith("Unlabelled")
 
 
+def test_a_whole_pane_gets_no_confident_label(nameless):
+    photo = Image.effect_mandelbrot((1080, 1200), (-2, -1, 1, 1), 50).convert("RGB")
+    (pane,) = nameless(node("RecyclerView", (0, 300, 1080, 1500), focusable=True), pictures={(0, 300): photo})
+    assert pane["confidence"] < CONFIDENT
+
+
 def test_without_a_screenshot_a_guess_comes_from_the_tree_and_is_hedged(nameless):
     (control,) = nameless(button((940, 90, 1066, 216), id="action_search"))
     assert control["suggestion"] == "Search"
