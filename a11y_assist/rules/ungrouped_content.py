@@ -1,6 +1,8 @@
 """A card whose lines are each a stop."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from statistics import median
 
 from a11y_assist.results import Severity
 from a11y_assist.rules.rule import Fault, Rule, Verdicts
@@ -15,11 +17,21 @@ _SURE = 0.8
 def check(subject: Subject) -> Verdicts:
     inspector = subject.inspector
     reported: set[Element] = set()
-    for card, lines in _cards(subject):
-        if lines[0] not in reported and (chance := inspector.togetherness(lines)) >= _SURE:
+    cards = list(_cards(subject))
+    chances: dict[Hashable, list[float]] = defaultdict(list)
+    for card, lines in cards:
+        chances[_layout(card, lines)].append(inspector.togetherness(lines))
+    shared = {layout: median(each) for layout, each in chances.items()}
+    for card, lines in cards:
+        if lines[0] not in reported and (chance := shared[_layout(card, lines)]) >= _SURE:
             reported.update(lines)
             message = f"The model takes this for one item, but a screen reader needs {len(lines)} swipes to read it."
             yield Fault(card, message, {"stops": len(lines), "chance": round(chance, 2)})
+
+
+def _layout(card: Element, lines: list[Element]) -> Hashable:
+    """Equal for the rows of one list, which are one piece of code and so get one verdict."""
+    return card.parent, card.resource_id, *((line.class_name, line.resource_id) for line in lines)
 
 
 def _cards(subject: Subject) -> Iterator[tuple[Element, list[Element]]]:
@@ -52,4 +64,5 @@ RULE = Rule(
     fix_compose="Add `Modifier.semantics(mergeDescendants = true) {}` to the container.",
     check=check,
     from_model=True,
+    on_by_default=False,
 )
