@@ -11,36 +11,30 @@ from models.data.examples import Example
 from models.recipe import load_recipe
 from models.training.trainee import Trainee
 
-STEPS = 120
 
+def small_screens(corpus, pictures):
+    """Screens with nothing in common. With only two, half the swaps would put a token in place of its equal."""
 
-def two_apps(corpus, pictures):
-    """Two small screens with nothing in common."""
-
-    def app(word, first_picture):
+    def screen(number, word):
+        crops = range(4 * number, 4 * number + 4) if pictures else [NO_CROP] * 4
+        boxes = [(0, row / 4, 1, (row + 1) / 4) for row in range(4)]
         nodes = [
-            Node(
-                (0, row / 4, 1, (row + 1) / 4),
-                widget=first_picture,
-                description=word,
-                ocr=word,
-                crop=first_picture + row if pictures else NO_CROP,
-            )
-            for row in range(4)
+            Node(box, (), number, description=word, ocr=word, crop=crop) for box, crop in zip(boxes, crops, strict=True)
         ]
         return Example(word, nodes, {})
 
-    return dataclasses.replace(corpus, train=[app("search", 0), app("delete", 4)])
+    words = ["search", "delete"] if pictures else ["search", "delete", "share", "play", "back"]
+    return dataclasses.replace(corpus, train=[screen(*numbered) for numbered in enumerate(words)])
 
 
-def losses_over_training(corpus, stage, task):
-    recipe = load_recipe("tiny", ["screens_a_step=8", "crops_a_step=1", "synthetic_share=0.0"])
+def losses_over_training(corpus, stage, task, steps):
+    recipe = load_recipe("tiny", ["screens_a_step=16", "layers=2", "crops_a_step=1", "synthetic_share=0.0"])
     torch.manual_seed(0)
     trainee, batches = Trainee(corpus, recipe), Batches(corpus, recipe)
     optimiser = torch.optim.Adam(trainee.parameters(), 5e-3)
-    few = [batches[stage, step] for step in range(4)]
+    few = [batches[stage, step] for step in range(8)]
     losses = []
-    for step in range(STEPS):
+    for step in range(steps):
         optimiser.zero_grad()
         loss = trainee(stage, few[step % len(few)])[task]
         loss.backward()
@@ -49,12 +43,12 @@ def losses_over_training(corpus, stage, task):
     return sum(losses[:8]) / 8, sum(losses[-20:]) / 20
 
 
-@pytest.mark.parametrize("task", ["RUI", "RCP", "MIP", "MOG", "MVG"])
-def test_a_pretraining_task_learns(corpus, task):
-    first, last = losses_over_training(two_apps(corpus, pictures=task == "MIP"), Stage.PRETRAINING, task)
+@pytest.mark.parametrize(("task", "steps"), [("RUI", 800), ("RCP", 500), ("MIP", 250), ("MOG", 80), ("MVG", 80)])
+def test_a_pretraining_task_learns(corpus, task, steps):
+    first, last = losses_over_training(small_screens(corpus, pictures=task == "MIP"), Stage.PRETRAINING, task, steps)
     assert 0 < last < 0.7 * first
 
 
 def test_labels_are_learned(corpus):
-    first, last = losses_over_training(corpus, Stage.FINETUNING, "label")
+    first, last = losses_over_training(corpus, Stage.FINETUNING, "label", steps=150)
     assert 0 < last < 0.2 * first
