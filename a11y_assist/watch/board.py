@@ -30,6 +30,7 @@ class Board:
     muted: bool = False
     paused: bool = False
     screens: int = 0
+    unreadable: int = 0
     severities: Counter[Severity] = field(default_factory=Counter)
     recent: deque[tuple[str, Finding]] = field(default_factory=lambda: deque(maxlen=_RECENT_PROBLEMS))
     """Problems, newest first, each with the title of its screen."""

@@ -219,4 +219,6 @@ def _close(followers: Sequence[Follower], journal: Journal | None) -> str | None
 
 def _summary(board: Board) -> str | None:
     counts = [counted(board.severities[level], NOUNS[level]) for level in Severity if board.severities[level]]
-    return f"{', '.join(counts) or 'No findings'} on {counted(board.screens, 'screen')}." if board.screens else None
+    checked = f"{', '.join(counts) or 'No findings'} on {counted(board.screens, 'screen')}." if board.screens else ""
+    failed = f"{counted(board.unreadable, 'screen')} could not be checked." if board.unreadable else ""
+    return f"{checked} {failed}".strip() or None

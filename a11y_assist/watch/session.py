@@ -70,7 +70,8 @@ class Session:
         if narration:
             utterances = self._switch_to(device) + board.wording.utterances(result, narration)
             if narration.new_screen:
-                board.screens += 1
+                board.screens += result.error is None
+                board.unreadable += result.error is not None
                 self._say(utterances)
             elif self._speaker and not board.muted:
                 self._speaker.interject(utterances, stale={*said_before} - {*said_now})

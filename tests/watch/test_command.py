@@ -69,6 +69,14 @@ def test_the_demo_ends_by_itself_and_its_recording_audits_the_same(tmp_path):
                 assert item | dict.fromkeys(borrowed) == again | dict.fromkeys(borrowed)
 
 
+def test_screens_that_could_not_be_checked_are_not_called_clean():
+    broken = "from a11y_assist import cli, pipeline; pipeline.Pipeline.run = None; cli.main()"
+    done = subprocess.run([sys.executable, "-c", broken, "watch", "--device", "demo"], capture_output=True, text=True)
+    assert "6 screens could not be checked" in done.stderr
+    assert "No findings" not in done.stderr
+    assert done.returncode == 2
+
+
 def test_it_narrates_screens_changes_and_touches_and_shows_each_finding_once(rig):
     standin = rig.plug([BASKET])
     with watching(standin) as watcher:
