@@ -16,14 +16,20 @@ from models.recipe import Recipe
 def word_pieces(recipe: Recipe, texts: Iterable[str]) -> tuple[str, NDArray[np.float16]]:
     """The tokenizer as JSON, and a vector for each piece."""
     if not recipe.text_model:
-        learned = BertWordPieceTokenizer()
-        learned.train_from_iterator(texts, vocab_size=4000, min_frequency=1, show_progress=False)
+        learned = _whole_words(texts)
         vectors = np.random.default_rng(recipe.seed).normal(size=(learned.get_vocab_size(), recipe.piece_width))
         return learned.to_str(), vectors.astype(np.float16)
     tokenizer = Tokenizer.from_pretrained(recipe.text_model)
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer.to_str(), _distil(recipe, tokenizer) if recipe.piece_width else np.zeros((0, 0), np.float16)
+
+
+def _whole_words(texts: Iterable[str]) -> BertWordPieceTokenizer:
+    """The commonest words as the pieces. The library's own trainer breaks ties differently on each run."""
+    counts = Counter(word for text in texts for word in label_words(text.lower()))
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *(word for word, _ in counts.most_common(4000))]
+    return BertWordPieceTokenizer({piece: number for number, piece in enumerate(pieces)})
 
 
 @torch.no_grad()

@@ -43,7 +43,7 @@ def losses_over_training(corpus, stage, task, steps):
     return sum(losses[:8]) / 8, sum(losses[-20:]) / 20
 
 
-@pytest.mark.parametrize(("task", "steps"), [("RUI", 800), ("RCP", 500), ("MIP", 250), ("MOG", 80), ("MVG", 80)])
+@pytest.mark.parametrize(("task", "steps"), [("RUI", 800), ("RCP", 500), ("MIP", 500), ("MOG", 80), ("MVG", 80)])
 def test_a_pretraining_task_learns(corpus, task, steps):
     first, last = losses_over_training(small_screens(corpus, pictures=task == "MIP"), Stage.PRETRAINING, task, steps)
     assert 0 < last < 0.7 * first

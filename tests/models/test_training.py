@@ -62,6 +62,12 @@ def test_another_seed_gives_other_weights_and_does_not_take_over_a_checkpoint(tr
         models(*arguments, trained)
 
 
+def test_preparing_again_gives_the_same_corpus(models, data, corpus, tmp_path):
+    models("prepare", "tiny", "--data", data, "--corpus", tmp_path)
+    again = Corpus.load(tmp_path)
+    assert (again.tokenizer, again.words, again.train) == (corpus.tokenizer, corpus.words, corpus.train)
+
+
 def test_two_processes_train_one_model(trained, corpus_folder, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
