@@ -18,6 +18,7 @@ from models.data.corpus import Corpus
 from models.data.examples import ICONS
 from models.evaluation.held_out import dev_outcomes
 from models.network.uibert import OUTPUTS, UIBert
+from models.tensors import tensors
 
 _PER_TOKEN = ("kinds", "boxes", "widgets", "traits", "crop_slots", "strings", "copyable")
 _VARYING = {
@@ -73,7 +74,7 @@ def _sample(corpus: Corpus, side: int) -> dict[str, torch.Tensor]:
     nodes = [Node((0, 0, 1, 1), (1,) * 4, 1, Trait.SUBJECT.value, "a" * place, crop=place % 3) for place in range(7)]
     batch = make_batch([Window(nodes, range(7))] * 2, corpus.lexicon())
     inputs = network_inputs(batch, [np.zeros((side, side, 3), np.uint8)] * 3, side)
-    return {name: torch.from_numpy(np.ascontiguousarray(rows)) for name, rows in inputs.items()}
+    return tensors(inputs)
 
 
 def _strip_debugging(graph: onnx.GraphProto) -> None:

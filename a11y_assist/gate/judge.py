@@ -39,7 +39,7 @@ class Judge:
 
     def draft(self, rule: Rule, stop: Stop) -> Finding | None:
         """A finding with no message yet, for a rule that is decided across screens. None if the rule is off."""
-        if rule.id in self.config.off or not (rule.on_by_default or rule.id in self.config.on):
+        if not rule.runs(self.config.on, self.config.off):
             return None
         node = stop.element
         finding = Finding(rule.id, rule.severity, node.box, "", node.resource_id, node.class_name, stop.label)
@@ -57,9 +57,9 @@ class Judge:
         idle = {
             rule.id
             for rule in RULES.values()
-            if not (rule.on_by_default or rule.id in config.on) or (rule.from_model and not use_model)
+            if not rule.runs(config.on, config.off) or (rule.from_model and not use_model)
         }
-        coverage = coverage_of(skipped, idle | config.off, landmarks)
+        coverage = coverage_of(skipped, idle, landmarks)
         return replace(
             result, findings=shown, hidden=hidden, skipped=tuple(skipped), layout=landmarks.layout, coverage=coverage
         )

@@ -10,7 +10,7 @@ from a11y_assist.screen import Screen, Widget
 
 _HEDGED = CONFIDENT - 0.05
 _WITHHELD = PLAUSIBLE - 0.1
-_PLACEHOLDERS = frozenset({"Area", "Image", "List", "Pages", "Text field", "Value", "Web content"})
+PLACEHOLDERS = frozenset({"Area", "Image", "List", "Pages", "Text field", "Value", "Web content"})
 """What the model is taught to say where nothing tells it more. They may be true, but they name nothing."""
 _NO_GLYPH = frozenset({Widget.FIELD, Widget.SLIDER, Widget.SPINNER})
 
@@ -27,7 +27,7 @@ def suggest(screen: Screen, view: View, place: int, guess: Guess, calibration: S
 def _ceiling(screen: Screen, view: View, place: int, glyphless: bool, guess: Guess) -> float:
     """Confidence is calibrated on controls in plain sight. The others never get a confident label."""
     element = view.elements[place]
-    if screen.visibility.hidden(element) or (guess.text in _PLACEHOLDERS and not guess.copied):
+    if screen.visibility.hidden(element) or (guess.text in PLACEHOLDERS and not guess.copied):
         return _WITHHELD
     if place in view.blank:
         return _HEDGED if glyphless else _WITHHELD

@@ -19,7 +19,7 @@ def check_screen(
     findings: list[tuple[Finding, Element]] = []
     skipped: list[Skipped] = []
     for rule in RULES.values():
-        if rule.id in off or not (rule.on_by_default or rule.id in on):
+        if not rule.runs(on, off):
             continue
         for verdict in _verdicts(rule, subject):
             node = verdict.element

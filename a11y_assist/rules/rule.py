@@ -1,6 +1,6 @@
 """What a rule is, and what it reports."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -64,6 +64,10 @@ class Rule:
     english_only: bool = False
     from_model: bool = False
     on_by_default: bool = True
+
+    def runs(self, on: Collection[str], off: Collection[str]) -> bool:
+        """`on` and `off` are rule ids; `off` wins."""
+        return self.id not in off and (self.on_by_default or self.id in on)
 
     @property
     def wcag_title(self) -> str:

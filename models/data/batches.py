@@ -18,6 +18,7 @@ from models.data.stock import Stock
 from models.data.synthetic import synthetic_example
 from models.network.decoder import LONGEST_LABEL
 from models.recipe import Recipe
+from models.tensors import tensors
 
 MOST_LABELS = 5
 _NO_LABEL = [-1] * (LONGEST_LABEL + 1)
@@ -55,7 +56,7 @@ class Batches(torch.utils.data.Dataset[dict[str, torch.Tensor]]):
         extra = -len(crops) % self.recipe.crops_a_step or self.recipe.crops_a_step
         extra = 1 if self.recipe.freeze_image_encoder and stage is not Stage.GLYPHS else extra
         arrays["crops"] = np.array(crops + self.stock.training_crops(extra, random))
-        return {name: torch.from_numpy(np.ascontiguousarray(values)) for name, values in arrays.items()}
+        return tensors(arrays)
 
     def _window(self, stage: Stage, random: Random) -> tuple[Window, dict[int, Target]]:
         pretraining = stage is Stage.PRETRAINING

@@ -5,6 +5,7 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
+from a11y_assist.model.guesses import TOGGLE_ICONS
 from a11y_assist.model.record import UNCLEAR
 from a11y_assist.screen.words import id_words
 from models.data.concepts import Concept, load_concepts
@@ -126,7 +127,7 @@ class Stock:
         return Icon(crop, Target(concept.icon, labels) if crop != self.blank else Target(UNCLEAR), resource_id)
 
     def drawing(self, concept: Concept, random: Random) -> int:
-        real = self.real.get(concept.icon) if concept.icon in ("checkbox", "radio", "switch") else None
+        real = self.real.get(concept.icon) if concept.icon in TOGGLE_ICONS else None
         if real and random.random() < 0.5:
             return random.choice(real)
         return random.choice(self._drawn.get(concept.name) or real or [self.blank])

@@ -4,6 +4,7 @@ import calendar
 from collections.abc import Callable
 from random import Random
 
+from a11y_assist.model.suggestions import PLACEHOLDERS
 from a11y_assist.screen import Box, Widget
 from models.data.examples import Example, Target
 from models.data.scene import WIDTH, Scene
@@ -21,7 +22,7 @@ def scene_labels() -> list[str]:
     """The labels that these scenes, and the panes of real screens, need the model to know."""
     steps = [f"{way}{unit}" for way in ("Previous", "Next") for unit in ("", " day", " week", " month")]
     actions = ["Clear search", "Clear text", "Voice search", "Remove", "See more", "Increase", "Decrease"]
-    things = ["Playback position", "Text field", "Value", "Profile", "Image", "Area", "List", "Pages", "Web content"]
+    things = ["Playback position", "Profile", *sorted(PLACEHOLDERS)]
     pages = [f"Page {page + 1}" for page in range(_MOST_PAGES)]
     return [*steps, *pages, *actions, *things, *NOUNS, *_FIELD_NAMES]
 

@@ -20,8 +20,9 @@ from a11y_assist.model.view import view_of
 from a11y_assist.screen import Element, Screen
 from models.tasks import Figure
 from models.tasks.fitting import fit
-from models.tasks.keeping import Arrays, Runner, keep, kept, ship, shipped, tensors
+from models.tasks.keeping import Arrays, Runner, keep, kept, ship, shipped
 from models.tasks.workbench import Workbench
+from models.tensors import tensors
 
 _READ, _WIDTH = 24, 96
 _LARGEST_GROUP = 0.3

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from numpy.typing import NDArray
 from safetensors import SafetensorError
@@ -14,13 +13,10 @@ from a11y_assist.errors import BadInput
 from a11y_assist.storage import write_atomically
 from models.export import to_onnx
 from models.tasks.workbench import Workbench
+from models.tensors import tensors
 
 Arrays = Mapping[str, NDArray[Any]]
 Runner = Callable[[Arrays], Arrays]
-
-
-def tensors(arrays: Arrays) -> dict[str, torch.Tensor]:
-    return {name: torch.from_numpy(np.ascontiguousarray(rows)) for name, rows in arrays.items()}
 
 
 def ship(

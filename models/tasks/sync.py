@@ -23,8 +23,9 @@ from a11y_assist.model.view import view_of
 from a11y_assist.screen import Screen, Widget
 from models.tasks import Figure
 from models.tasks.fitting import fit
-from models.tasks.keeping import keep, kept, ship, shipped, tensors
+from models.tasks.keeping import keep, kept, ship, shipped
 from models.tasks.workbench import Workbench
+from models.tensors import tensors
 
 _FOLDS = 5
 _REFUSED = 0.02

@@ -6,21 +6,7 @@ import pytest
 
 from a11y_assist.phone import connect
 from tests.phone.slides import pages
-from tests.rig import HAS_ADB, Rig, wait_until
-
-
-@pytest.fixture(scope="module")
-def module_rig():
-    if not HAS_ADB:
-        pytest.skip("needs adb")
-    with Rig() as rig:
-        yield rig
-
-
-@pytest.fixture
-def rig(module_rig):
-    yield module_rig
-    module_rig.unplug_all()
+from tests.rig import wait_until
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from device import Fault, Slide
-from tests.rig import HAS_ADB, Rig, wait_until
+from tests.rig import wait_until
 from tests.trees import PACKAGE, button, dump, node, text
 from tests.voice.programs import Programs
 from tests.watch.watcher import COMMAND, ROOT, Watcher
@@ -34,20 +34,6 @@ LOCKED = page("2 messages from Alex", package="com.android.systemui")
 def run(*arguments, **options):
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, input="", capture_output=True, text=True, cwd=ROOT, check=False, **options)
-
-
-@pytest.fixture(scope="module")
-def shared_rig():
-    if not HAS_ADB:
-        pytest.skip("needs adb")
-    with Rig() as rig:
-        yield rig
-
-
-@pytest.fixture
-def rig(shared_rig):
-    yield shared_rig
-    shared_rig.unplug_all()
 
 
 def watching(standin, *arguments, **options):

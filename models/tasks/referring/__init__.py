@@ -13,12 +13,13 @@ from models.data.controls import read_controls
 from models.data.labelled_screens import app_of
 from models.export import to_onnx
 from models.tasks import Figure
-from models.tasks.keeping import Runner, keep, kept, shipped, tensors
+from models.tasks.keeping import Runner, keep, kept, shipped
 from models.tasks.referring.examples import Phrase, Scene, refexp_records, refexp_scene, screen_scenes
 from models.tasks.referring.generator import grammar_words
 from models.tasks.referring.names import build_vocabulary
 from models.tasks.referring.training import Example, Lessons, collate, examples_of, fit_finder, new_head
 from models.tasks.workbench import Workbench
+from models.tensors import tensors
 
 _STEPS = 6500
 _BLANKED_SHARE = 0.7

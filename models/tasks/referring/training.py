@@ -13,11 +13,11 @@ from a11y_assist.model.referring.scene import Thing
 from a11y_assist.model.referring.vocabulary import Vocabulary, words_of
 from a11y_assist.model.referring.word_vectors import WordVectors
 from models.tasks.fitting import fit
-from models.tasks.keeping import tensors
 from models.tasks.referring.examples import Phrase, Scene
 from models.tasks.referring.generator import Generator
 from models.tasks.referring.network import Finder
 from models.tasks.referring.row_icons import scenes_with_row_icons
+from models.tensors import tensors
 
 _GENERATED_A_SCENE = 64
 _STRAYS_A_SCENE = 7

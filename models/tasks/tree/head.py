@@ -9,8 +9,8 @@ from torch import Tensor, nn
 
 from a11y_assist.model.tree import BOX_FACTS, PAIR_FACTS, Arrays
 from models.tasks.fitting import fit
-from models.tasks.keeping import tensors
 from models.tasks.tree.examples import Example
+from models.tensors import tensors
 
 _WIDTH = 64
 _SCREENS_A_STEP = 6
