@@ -1,32 +1,30 @@
 """The Python API. It runs the same pipeline as the command line."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from warnings import warn
 
 from PIL import Image
 
-from a11y_assist.batch import read_results
+from a11y_assist.baseline import Baseline
+from a11y_assist.config import load_config
 from a11y_assist.errors import BadInput
-from a11y_assist.gate import Baseline, load_config
-from a11y_assist.gate.accept import accept
 from a11y_assist.outputs.formats import FailOn, Format, refuse_to_replace, render, write_report
-from a11y_assist.outputs.options import ReportOptions, failing_level
-from a11y_assist.outputs.tally import Tally
-from a11y_assist.pipeline import Pipeline, Settings
-from a11y_assist.results import Finding, ScreenResult, Severity
-from a11y_assist.screen import build_screen
-from a11y_assist.screen.secrets import SecretFields
+from a11y_assist.outputs.summary import ReportOptions, Tally, failing_level
+from a11y_assist.outputs.wording import about_screen
+from a11y_assist.pipeline import Output, Pipeline, Settings
+from a11y_assist.privacy.fields import SecretFields
+from a11y_assist.results import Embeddings, Finding, Match, ScreenResult, Severity
+from a11y_assist.screen import DeviceState
+from a11y_assist.sources import build_screen
 from a11y_assist.sources.session import Session, read_session
-from a11y_assist.twins.memory import Twins
 
 StrPath = str | PathLike[str]
 
 
 class AuditFailed(AssertionError):
-    """Its message is the report, as text."""
+    """The error of a report that did not pass. Its message is the report, as text."""
 
     def __init__(self, report: "Report") -> None:
         super().__init__(report)
@@ -45,7 +43,7 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        """As `a11y-assist audit` exiting with 0: an app was seen, all was read, and nothing reaches `fail_on`."""
+        """Whether `a11y-assist audit` would exit with 0: an app was seen, all was read, and nothing fails."""
         tally = Tally()
         for screen in self.screens:
             tally.add(screen)
@@ -59,7 +57,7 @@ class Report:
         return self
 
     def save(self, path: StrPath, format: Format | None = None) -> None:
-        """Without `format`, the file's name gives it."""
+        """Writes the report. Without `format`, the file's name gives it."""
         refuse_to_replace(Path(path))
         write_report(Path(path), self.screens, format, ReportOptions(self.fail_on))
 
@@ -71,7 +69,7 @@ class Report:
 
 
 class Auditor:
-    """Keep one for many screens: it loads the model once, and remembers which fields hold passwords."""
+    """Audits screens. Keep one for many: it loads the model once, and remembers which fields hold passwords."""
 
     def __init__(
         self,
@@ -86,7 +84,7 @@ class Auditor:
         ocr: bool = False,
         pictures: bool = True,
     ) -> None:
-        """The options are those of `a11y-assist audit`. `pictures` keeps screenshots for an HTML report."""
+        """Takes the options of `a11y-assist audit`. `pictures` keeps screenshots for an HTML report."""
         if update_baseline and not baseline:
             raise BadInput("There is no baseline to update. Name its file too.")
         settings = Settings(
@@ -94,22 +92,21 @@ class Auditor:
             model_folder=None if isinstance(model, bool) else Path(model),
             provider=provider,
             ocr=ocr,
-            keep_pictures=pictures,
+            outputs=Output.FINDINGS | Output.PICTURE if pictures else Output.FINDINGS,
             config=load_config(Path(config) if config else None),
         )
         self._pipeline, self._secrets = Pipeline(settings), SecretFields()
-        self._twins = Twins(settings.config)
         self._fail_on, self._dpi = failing_level(fail_on), dpi
         self._baseline = Baseline.load(Path(baseline), missing_ok=update_baseline) if baseline else None
         self._baseline_to_update = Path(baseline) if baseline and update_baseline else None
 
     def audit(self, session: Session, name: str = "screen") -> Report:
-        """The current screen, read through a test's own uiautomator2 device or Appium driver."""
-        xml, screenshot, dpi = read_session(session, self._dpi)
-        return self.audit_dump(xml, screenshot, name=name, dpi=dpi)
+        """Audits the current screen, read through a test's own uiautomator2 device or Appium driver."""
+        __tracebackhide__ = True
+        return self._report([_run_dump(self._pipeline, name, *read_session(session), self._dpi, self._secrets)])
 
     def check(self, session: Session, name: str = "screen") -> Report:
-        """As `audit`, but raises AuditFailed unless the report passed."""
+        """Audits the current screen, and raises AuditFailed unless the report passed."""
         __tracebackhide__ = True  # pytest then points at the test's own line
         return self.audit(session, name).require_pass()
 
@@ -121,28 +118,83 @@ class Auditor:
         name: str = "screen",
         dpi: int | None = None,
     ) -> Report:
-        """A dump and its screenshot, already in memory."""
+        """Audits a dump and its screenshot that are already in memory."""
         __tracebackhide__ = True  # pytest prints a frame's arguments, and a dump may hold a password
-        dump = xml.encode(errors="replace") if isinstance(xml, str) else xml
-        picture = screenshot.copy() if isinstance(screenshot, Image.Image) else screenshot
-        try:
-            screen = build_screen(name, dump, picture, dpi=dpi or self._dpi, secrets=self._secrets)
-        except BadInput as error:
-            return self._report([ScreenResult(name, error=str(error))])
-        return self._report([self._twins.apply(self._pipeline.run(screen))])
+        return self._report([_run_dump(self._pipeline, name, xml, screenshot, None, dpi or self._dpi, self._secrets)])
 
     def audit_files(self, path: StrPath, *more: StrPath, jobs: int | None = 1) -> Report:
-        """Captures, or folders or zips of them. `jobs=None` uses all cores."""
+        """Audits captures, or folders or zips of them. `jobs=None` uses all cores."""
         paths = [Path(each) for each in (path, *more)]
-        return self._report(read_results(paths, self._pipeline.settings, notify=warn, dpi=self._dpi, jobs=jobs))
+        return self._report(self._pipeline.run_files(paths, dpi=self._dpi, jobs=jobs))
 
     def save_baseline(self) -> None:
-        """With `update_baseline`, writes the findings of every screen audited so far into the baseline."""
+        """Writes the findings of every screen audited so far into the baseline. It needs `update_baseline`."""
         if not (self._baseline and self._baseline_to_update):
             raise BadInput("This auditor does not update a baseline. Make it with update_baseline=True.")
         self._baseline.save(self._baseline_to_update)
 
     def _report(self, results: Iterable[ScreenResult]) -> Report:
         if baseline := self._baseline:
-            results = (accept(baseline, each) if self._baseline_to_update else baseline.apply(each) for each in results)
+            results = map(baseline.accept if self._baseline_to_update else baseline.apply, results)
         return Report(tuple(results), self._fail_on)
+
+
+class Model:
+    """Finds controls by a phrase, and gives embeddings. Keep one for many screens, as it loads the model once.
+
+    A source is a uiautomator2 device, an Appium driver, or the path of a capture or of a folder or zip of them.
+    """
+
+    def __init__(self, folder: StrPath | None = None, *, provider: str = "auto", config: StrPath | None = None) -> None:
+        """Loads the built-in model, or the exported one in `folder`. `config` gives the team's labels."""
+        self._settings = Settings(
+            outputs=Output(0),
+            config=load_config(Path(config) if config else None),
+            model_folder=Path(folder) if folder else None,
+            provider=provider,
+        )
+        self._predictor, self._secrets = Pipeline(self._settings).predictor, SecretFields()
+
+    def find(self, phrase: str, source: Session | StrPath) -> list[Match]:
+        """Returns the stops that an English phrase may mean, best first; none if nothing fits."""
+        from a11y_assist.find.search import best_matches
+
+        return best_matches(self._results(replace(self._settings, phrase=phrase), source))
+
+    def embed(self, source: Session | StrPath) -> Iterator[Embeddings]:
+        """Yields the vectors of each screen in turn."""
+        results = self._results(replace(self._settings, outputs=Output.EMBEDDINGS), source)
+        return (result.embeddings for result in results if result.embeddings)
+
+    def _results(self, settings: Settings, source: Session | StrPath) -> Iterator[ScreenResult]:
+        __tracebackhide__ = True
+        pipeline = Pipeline(settings, self._predictor)
+        pipeline.load()
+        if isinstance(source, str | PathLike):
+            return map(_require_readable, pipeline.run_files([Path(source)]))
+        return iter([_require_readable(_run_dump(pipeline, "screen", *read_session(source), None, self._secrets))])
+
+
+def _run_dump(
+    pipeline: Pipeline,
+    name: str,
+    xml: str | bytes,
+    screenshot: bytes | Image.Image | None,
+    state: DeviceState | None,
+    dpi: int | None,
+    secrets: SecretFields,
+) -> ScreenResult:
+    __tracebackhide__ = True  # pytest prints a frame's arguments, and a dump may hold a password
+    dump = xml.encode(errors="replace") if isinstance(xml, str) else xml
+    picture = screenshot.copy() if isinstance(screenshot, Image.Image) else screenshot
+    try:
+        screen = build_screen(name, dump, picture, state=state, dpi=dpi, secrets=secrets)
+    except BadInput as error:
+        return ScreenResult(name, error=str(error))
+    return pipeline.run(screen)
+
+
+def _require_readable(result: ScreenResult) -> ScreenResult:
+    if result.error:
+        raise BadInput(about_screen(result.source, result.error))
+    return result

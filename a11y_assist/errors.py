@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 class AssistError(Exception):
-    """Base of every error that the command line reports without a traceback."""
+    """The base of every error that the command line reports without a traceback."""
 
 
 class BadInput(AssistError):
@@ -13,15 +13,15 @@ class BadInput(AssistError):
 
 
 class DeviceError(AssistError):
-    """adb or the device cannot be reached, or must not be used as asked."""
+    """A device, or adb, that cannot be reached or must not be used as asked."""
 
 
 class MissingTool(AssistError):
-    """Something that this computer lacks, such as a voice or a CUDA runtime."""
+    """A tool that this computer lacks, such as a voice or a CUDA runtime."""
 
 
 def describe_bug(error: Exception) -> str:
-    """For an error that nothing expected. Its message is left out, as it may quote the screen."""
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    fault = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
+    """Describes an error that nothing expected. Its message is left out, as it may quote the screen."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    fault = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
     return f"a11y-assist failed on it ({fault}). Please report this bug."

@@ -1,115 +1,292 @@
-"""From a Screen to its result. `describe`, `audit`, `watch` and the Python API all run this."""
+"""Turns screens into final results. Every command and both API classes run this.
+
+Each screen is first analysed alone, which a worker process can do. The analyses then come together in their own order
+and are compared with each other, so the way the work was shared out changes nothing.
+"""
 
 import io
-from collections.abc import Callable, Iterator
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from enum import Flag, auto
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from uuid import UUID, uuid4
 
-from a11y_assist.drawn import drawn_controls, drawn_notes, unread, with_masks
-from a11y_assist.gate.config import Config
-from a11y_assist.gate.judge import Judge
-from a11y_assist.results import Control, ScreenResult, Suggestion
-from a11y_assist.screen import Box, Screen, Stop
-from a11y_assist.screen.app_only import app_only
-from a11y_assist.screen.blind import blind_region
-from a11y_assist.screen.speech import suggested_speech, usage_hint
-from a11y_assist.understanding import PixelText, Understanding
+from a11y_assist.config import Config
+from a11y_assist.errors import AssistError, BadInput, describe_bug
+from a11y_assist.identity.locators import Locators
+from a11y_assist.identity.screens import Signature
+from a11y_assist.inference.prediction import Head, Prediction, Predictor
+from a11y_assist.labels.review import with_selector
+from a11y_assist.labels.team import with_team_labels
+from a11y_assist.labels.twins import Icon, Twins, icons_of
+from a11y_assist.ocr.canvas import canvas_region
+from a11y_assist.ocr.reader import OcrText, ocr_controls, ocr_notes, read_canvas, read_region, unread_canvas
+from a11y_assist.privacy.fields import SecretFields
+from a11y_assist.privacy.masks import app_only, with_masks
+from a11y_assist.results import Control, Finding, Match, Origin, ScreenResult, Suggestion
+from a11y_assist.rules import RULES, enabled_rules
+from a11y_assist.rules.engine import check_screen, coverage_of, fingerprinted
+from a11y_assist.rules.rule import Rule
+from a11y_assist.screen import Box, Direction, Screen, Stop
+from a11y_assist.screen.speech import Utterance, suggested_speech, usage_hint
+from a11y_assist.sources.capture import Capture, gather_captures, known_secrets
+from a11y_assist.workers import Chunk, map_chunks, with_progress_bar
 
 if TYPE_CHECKING:
-    from a11y_assist.model.reader import ScreenReader
+    from a11y_assist.find.search import Search
 
+LOOK_AHEAD = 40
+"""How many later captures may lend a label to a screen. It bounds the results that wait in memory."""
+_CHUNK_SIZE = 4
 _PICTURE_SIDE = 600
+_NAMELESS_RULES = ("missing-label", "unlabelled-image")
+
+CanvasReader = Callable[[Screen, Box], OcrText]
+_Item = TypeVar("_Item", Finding, Match)
 
 
-@dataclass(frozen=True)
+class Output(Flag):
+    """What a result holds beyond its stops and their suggestions."""
+
+    FINDINGS = auto()
+    NAMELESS = auto()
+    """Findings of nameless controls only, with the selectors and thumbnails that `review` and `fix` need."""
+    PICTURE = auto()
+    CANVAS_TEXT = auto()
+    EMBEDDINGS = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Plain data, so that it can be sent to a worker process."""
+    """The pipeline's options. They are plain data, so that they can be sent to a worker process."""
 
+    outputs: Output = Output.FINDINGS
+    config: Config = field(default_factory=Config)
     use_model: bool = True
     model_folder: Path | None = None
     provider: str = "auto"
     ocr: bool = False
     """Read each whole screenshot by OCR."""
-    run_rules: bool = True
-    keep_pictures: bool = False
-    config: Config = field(default_factory=Config)
-    keep_marks: bool = False
-    """Give each finding that has a remedy what `review` and `fix` need."""
-    read_blind: bool = False
-    """Read the text of a region that the dump says nothing of. `ocr` implies it."""
+    phrase: str | None = None
+    """Fill `ScreenResult.matches` with the stops that this may mean."""
+
+
+class _Analysis(NamedTuple):
+    """One screen's result before it is compared with other screens."""
+
+    result: ScreenResult
+    icons: Sequence[tuple[Icon, Utterance]] = ()
 
 
 class Pipeline:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    """Runs the predictor, the team's labels and the rules. `predictor` replaces the one that the settings name."""
+
+    def __init__(self, settings: Settings, predictor: Predictor | None = None) -> None:
+        self.settings, self._given_predictor = settings, predictor
+        self._twins = Twins()
+        rules = enabled_rules(settings.config.on, settings.config.off)
+        if Output.FINDINGS not in settings.outputs:
+            rules = [rule for rule in rules if Output.NAMELESS in settings.outputs and rule.id in _NAMELESS_RULES]
+        self._rules: Sequence[Rule] = rules
 
     @cached_property
-    def model(self) -> "ScreenReader":
-        from a11y_assist.model.reader import ScreenReader
+    def predictor(self) -> Predictor:
+        if self._given_predictor or not self.settings.use_model:
+            return self._given_predictor or Predictor()
+        from a11y_assist.inference.predictor import OnnxPredictor
 
-        return ScreenReader(self.settings.model_folder, self.settings.provider)
+        return OnnxPredictor(self.settings.model_folder, self.settings.provider)
 
-    def understand(self, screen: Screen) -> Understanding:
-        understanding = self.model.understand(screen) if self.settings.use_model else Understanding()
-        if not (self.settings.ocr and screen.image):
-            return understanding
-        from a11y_assist.model.pixel_text import read_region
+    def load(self) -> None:
+        """Loads the model now, so that a bad model or phrase is reported before a device is touched."""
+        _ = self.predictor, self._search
 
-        text = read_region(screen, screen.display, quick=False)
-        return understanding if text.typing else replace(understanding, text_lines=text.lines)
+    def run(self, screen: Screen, canvas_reader: CanvasReader | None = None) -> ScreenResult:
+        """Returns one screen's result, given the earlier ones. `canvas_reader` decides when a canvas is read."""
+        analysis = self._analyse(screen, canvas_reader)
+        self._twins.remember([icon for icon, _ in analysis.icons])
+        return self._finish(analysis, self._twins)
 
-    def read_blind(self, screen: Screen, region: Box) -> PixelText:
-        if not (self.settings.use_model or self.settings.ocr):
-            return unread(screen, region)
-        if self.settings.use_model and not self.model.in_sync(screen):  # its masks may have missed a password
-            return PixelText()
-        from a11y_assist.model.blind_text import read_blind
-
-        return read_blind(screen, region, self.model.encoder if self.settings.use_model else None)
+    def run_files(
+        self,
+        paths: Sequence[Path] | None,
+        *,
+        dpi: int | None = None,
+        jobs: int | None = 1,
+        scheduler: str | None = None,
+        progress: bool = False,
+    ) -> Generator[ScreenResult, None, None]:
+        """Yields a result for each capture under `paths`, or for the demo. An unreadable one gets `error`."""
+        captures, unusable = gather_captures(paths)
+        yield from (ScreenResult(str(path), error=error) for path, error in unusable.items())
+        size = 1 if self.settings.ocr else _CHUNK_SIZE
+        chunks = [captures[start : start + size] for start in range(0, len(captures), size)]
+        with closing(map_chunks(_Job(self, dpi, known_secrets(captures)), chunks, jobs, scheduler)) as done:
+            shown = progress and len(chunks) > 3 and sys.stderr.isatty()
+            yield from self._finish_all(chain.from_iterable(with_progress_bar(done, len(captures)) if shown else done))
 
     def in_sync(self, screen: Screen) -> bool:
-        """False if the screenshot is of another screen. Suggestions alone are not worth the time that this takes."""
-        settings = self.settings
-        wanted = settings.use_model and (settings.run_rules or settings.keep_pictures or settings.ocr)
-        return not wanted or self.model.in_sync(screen)
+        """Returns False if the screenshot is of another screen. Suggestions alone are not worth the time it takes."""
+        wanted = self._rules or Output.PICTURE in self.settings.outputs or self.settings.ocr
+        return not wanted or self.predictor.in_sync(screen)
 
-    def run(self, screen: Screen, read_blind: Callable[[Screen, Box], PixelText] | None = None) -> ScreenResult:
-        """`read_blind` is for a caller that decides for itself when a blind region is read."""
-        read_blind = read_blind or (self.read_blind if self.settings.read_blind or self.settings.ocr else unread)
+    def read_canvas(self, screen: Screen, region: Box) -> OcrText:
+        """Reads a canvas by OCR, unless the settings rule that out or its masks may have missed a password."""
+        if not (self.settings.use_model or self.settings.ocr):
+            return unread_canvas(screen, region)
+        return read_canvas(screen, region, self.predictor.group_lines) if self.predictor.in_sync(screen) else OcrText()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Sends a worker the settings, and not the loaded model. It keeps one pipeline for all that this one sends."""
+        return _worker_pipeline, (self._id, self.settings, self._given_predictor)
+
+    @cached_property
+    def _id(self) -> UUID:
+        return uuid4()
+
+    @cached_property
+    def _search(self) -> "Search | None":
+        if self.settings.phrase is None:
+            return None
+        from a11y_assist.find.search import Search
+
+        return Search(self.settings.phrase, self.predictor.encoder)
+
+    def _analyse(self, screen: Screen, canvas_reader: CanvasReader | None = None) -> _Analysis:
+        outputs, labels = self.settings.outputs, self.settings.config.labels
         if not self.in_sync(screen):
             screen = screen.judged(in_sync=False)
-        blind = blind_region(screen)
-        drawn = read_blind(screen, blind) if blind else PixelText()
-        screen = with_masks(screen, drawn.withheld)
-        judge = Judge(screen, self.settings.config)
-        guessed = self.understand(screen)
-        understanding = judge.with_team_labels(guessed)
+        reads_canvas = Output.CANVAS_TEXT in outputs or self.settings.ocr
+        canvas_reader = canvas_reader or (self.read_canvas if reads_canvas else unread_canvas)
+        canvas = canvas_region(screen)
+        canvas_text = canvas_reader(screen, canvas) if canvas else OcrText()
+        screen = with_masks(screen, canvas_text.withheld)
+        locators, guessed = Locators(screen), self._predict(screen)
+        prediction = with_team_labels(guessed, labels, locators) if labels else guessed
         result = ScreenResult(
             source=screen.source,
             package=screen.package,
             title=screen.title,
             size=(screen.display.width, screen.display.height),
             dpi=screen.dpi,
-            elements=(*_controls(screen, understanding), *drawn_controls(drawn)),
-            notes=(*screen.notes, *drawn_notes(screen, blind, drawn)),
-            blind=blind,
-            withheld=drawn.withheld,
-            picture=report_picture(screen) if self.settings.keep_pictures else None,
+            state=replace(screen.state, direction=Direction.RTL if screen.rtl else Direction.LTR),
+            elements=(*(_control(stop, prediction) for stop in screen.stops), *ocr_controls(canvas_text)),
+            notes=(*screen.notes, *ocr_notes(screen, canvas, canvas_text)),
+            blind=canvas,
+            withheld=canvas_text.withheld,
+            picture=report_picture(screen) if Output.PICTURE in outputs else None,
         )
-        if guessed.inspector:
-            from a11y_assist.twins.survey import icons_of
+        if outputs & (Output.FINDINGS | Output.NAMELESS):
+            result = self._with_findings(result, prediction, locators)
+        if self._search and prediction.tokens:
+            result = replace(
+                result, matches=tuple(self._search.matches(screen, prediction.tokens, prediction.suggestions))
+            )
+        if Output.EMBEDDINGS in outputs and prediction.tokens:
+            from a11y_assist.inference.encoder import embed
 
-            icons = icons_of(judge, guessed.inspector, guessed.suggestions, understanding, self.settings.run_rules)
-            result = replace(result, icons=tuple(icons))
-        if not self.settings.run_rules:
-            return result
-        return judge.audit(result, understanding, use_model=self.settings.use_model, marks=self.settings.keep_marks)
+            result = replace(result, embeddings=embed(screen, prediction.tokens, self.predictor.encoder))
+        return _Analysis(result, [(it, screen.stops[it.stop].utterance) for it in icons_of(locators, guessed, labels)])
+
+    def _predict(self, screen: Screen) -> Prediction:
+        heads = {rule.head for rule in self._rules if rule.head and (screen.image or not rule.needs_screenshot)}
+        if self._search or Output.EMBEDDINGS in self.settings.outputs:
+            heads.add(Head.TOKENS)
+        prediction = self.predictor.predict(screen, heads)
+        if not (self.settings.ocr and screen.image):
+            return prediction
+        text = read_region(screen, screen.display, quick=False)
+        return prediction if text.typing else replace(prediction, text_lines=text.lines)
+
+    def _with_findings(self, result: ScreenResult, prediction: Prediction, locators: Locators) -> ScreenResult:
+        found, skipped = check_screen(locators.screen, prediction, self._rules)
+        if Output.NAMELESS in self.settings.outputs:
+            found = [(with_selector(finding, element, locators), element) for finding, element in found]
+        return replace(
+            result,
+            findings=tuple(fingerprinted(finding, element, locators) for finding, element in found),
+            skipped=tuple(skipped),
+            signature=Signature.of(locators),
+            coverage=coverage_of(self._rules, skipped, locators),
+        )
+
+    def _finish_all(self, analyses: Iterable[_Analysis]) -> Iterator[ScreenResult]:
+        twins, waiting = Twins(), deque[_Analysis]()
+        for analysis in analyses:
+            twins.remember([icon for icon, _ in analysis.icons])
+            waiting.append(analysis)
+            while waiting and (len(waiting) > LOOK_AHEAD or not waiting[0].icons):
+                yield self._finish(waiting.popleft(), twins)
+        yield from (self._finish(analysis, twins) for analysis in waiting)
+
+    def _finish(self, analysis: _Analysis, twins: Twins) -> ScreenResult:
+        """Does the work that needs other screens, then applies the team's severities and suppressions."""
+        result = analysis.result
+        controls, borrowed, icons = list(result.elements), {}, {}
+        for icon, utterance in analysis.icons:
+            control = controls[icon.stop]
+            icons[_key(control)] = icon
+            from_team = control.suggestion and control.suggestion.origin is Origin.TEAM
+            if not (icon.label or from_team) and (suggestion := twins.borrow(icon)):
+                borrowed[_key(control)] = suggestion
+                controls[icon.stop] = replace(
+                    control, suggestion=suggestion, speech=suggested_speech(utterance, suggestion.hedged)
+                )
+
+        def confirmed(finding: Finding) -> Finding | None:
+            after, icon = RULES[finding.rule].after, icons.get(_key(finding))
+            return after(finding, twins.labels_elsewhere(icon) if icon else []) if after else finding
+
+        findings = (_with_borrowed(finding, borrowed) for finding in filter(None, map(confirmed, result.findings)))
+        shown, hidden = self.settings.config.filter(findings)
+        matches = tuple(_with_borrowed(match, borrowed) for match in result.matches)
+        return replace(result, elements=tuple(controls), findings=shown, hidden=hidden, matches=matches)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """The work on a chunk of captures, which is the same in this process, a worker and a cluster."""
+
+    pipeline: Pipeline
+    dpi: int | None
+    secrets: SecretFields
+
+    def __call__(self, captures: Chunk) -> list[_Analysis]:
+        return [self._analyse(capture) for capture in captures]
+
+    def _analyse(self, capture: Capture) -> _Analysis:
+        try:
+            try:
+                screen = capture.load(self.dpi, deepcopy(self.secrets))
+            except BadInput as error:
+                return _Analysis(ScreenResult(capture.source, error=str(error)))
+            return self.pipeline._analyse(screen)
+        except AssistError:  # such as a missing model, which no other capture would get past
+            raise
+        except Exception as error:
+            return _Analysis(ScreenResult(capture.source, error=describe_bug(error)))
+
+
+_worker_pipelines: dict[UUID, Pipeline] = {}
+
+
+def _worker_pipeline(key: UUID, settings: Settings, predictor: Predictor | None) -> Pipeline:
+    """Returns this process's copy of a pipeline, so that the model loads once."""
+    if not (pipeline := _worker_pipelines.get(key)):
+        _worker_pipelines.clear()
+        pipeline = _worker_pipelines[key] = Pipeline(settings, predictor)
+    return pipeline
 
 
 def report_picture(screen: Screen) -> bytes | None:
-    """A small WebP. Reports are passed around, so it shows nothing but the app."""
+    """Encodes the screenshot as a small WebP. Reports are passed around, so it shows nothing but the app."""
     image = app_only(screen).image
     if image is None or not screen.windows.app:
         return None
@@ -119,24 +296,26 @@ def report_picture(screen: Screen) -> bytes | None:
     return encoded.getvalue()
 
 
-def _controls(screen: Screen, understanding: Understanding) -> Iterator[Control]:
-    for stop in screen.stops:
-        node = stop.element
-        suggestion = None if stop.label else understanding.suggestions.get(node)
-        yield Control(
-            bounds=node.box,
-            label=stop.label,
-            suggestion=suggestion,
-            speech=_speech(stop, suggestion),
-            speech_as_is=stop.utterance.as_is(),
-            usage_hint=usage_hint(node),
-            role=stop.utterance.role,
-            resource_id=node.resource_id,
-            class_name=node.class_name,
-        )
+def _control(stop: Stop, prediction: Prediction) -> Control:
+    element, as_is = stop.element, stop.utterance.as_is()
+    suggestion = None if stop.label else prediction.suggestions.get(element)
+    return Control(
+        bounds=element.box,
+        label=stop.label,
+        suggestion=suggestion,
+        speech=as_is if stop.label else suggested_speech(stop.utterance, suggestion.hedged if suggestion else None),
+        speech_as_is=as_is,
+        usage_hint=usage_hint(element),
+        role=stop.utterance.role,
+        resource_id=element.resource_id,
+        class_name=element.class_name,
+    )
 
 
-def _speech(stop: Stop, suggestion: Suggestion | None) -> str:
-    if stop.label:
-        return stop.utterance.as_is()
-    return suggested_speech(stop.utterance, suggestion.hedged if suggestion else None)
+def _key(item: Control | Finding | Match) -> object:
+    return item.bounds, item.resource_id, item.class_name
+
+
+def _with_borrowed(item: _Item, borrowed: dict[object, Suggestion]) -> _Item:
+    suggestion = None if item.label else borrowed.get(_key(item))
+    return replace(item, suggestion=suggestion) if suggestion else item

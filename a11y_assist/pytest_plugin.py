@@ -23,7 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def _absolute(name: str) -> Path:
-    """A test may change the working directory."""
+    """Makes a path absolute, as a test may change the working directory."""
     return Path(name).absolute()
 
 
@@ -34,13 +34,13 @@ class ScreenChecker:
         self._auditor, self._test, self._seen = auditor, test, seen
 
     def audit(self, session: "Session", name: str = "") -> "Report":
-        """The current screen of a uiautomator2 device or an Appium driver."""
+        """Audits the current screen of a uiautomator2 device or an Appium driver."""
         report = self._auditor.audit(session, f"{self._test} {name}".rstrip())
         self._seen += report.screens
         return report
 
     def check(self, session: "Session", name: str = "") -> "Report":
-        """As `audit`, but fails the test unless the report passed."""
+        """Audits the current screen, and fails the test unless the report passed."""
         __tracebackhide__ = True
         return self.audit(session, name).require_pass()
 
@@ -48,10 +48,10 @@ class ScreenChecker:
 @pytest.fixture(scope="session")
 def _a11y_run(pytestconfig: pytest.Config) -> "Iterator[tuple[Auditor, list[ScreenResult]]]":
     from a11y_assist.api import Auditor, Report
+    from a11y_assist.config import CONFIG_FILE
     from a11y_assist.errors import AssistError
-    from a11y_assist.gate import CONFIG_FILE
     from a11y_assist.outputs.formats import format_of, refuse_to_replace
-    from a11y_assist.outputs.options import failing_level
+    from a11y_assist.outputs.summary import failing_level
 
     option: Any = pytestconfig.option
     default_config = pytestconfig.invocation_params.dir / CONFIG_FILE
@@ -82,6 +82,6 @@ def _a11y_run(pytestconfig: pytest.Config) -> "Iterator[tuple[Auditor, list[Scre
 
 @pytest.fixture
 def a11y(request: pytest.FixtureRequest, _a11y_run: "tuple[Auditor, list[ScreenResult]]") -> ScreenChecker:
-    """`a11y.check(driver)` fails the test if the current screen has accessibility faults."""
+    """Gives a checker: `a11y.check(driver)` fails the test if the current screen has accessibility faults."""
     auditor, seen = _a11y_run
     return ScreenChecker(auditor, request.node.nodeid, seen)

@@ -2,15 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import TYPE_CHECKING
+from enum import Enum, StrEnum
+from typing import Self
 
-from a11y_assist.identity import Coverage, Layout, Marks, Spot
-from a11y_assist.screen.box import Box
+import numpy as np
+from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from a11y_assist.twins.icon import Icon
+from a11y_assist.identity.locators import Locator, Selector
+from a11y_assist.identity.screens import Signature
+from a11y_assist.language.detection import ENGLISH
+from a11y_assist.language.meanings import language_of_label, meaning_of
+from a11y_assist.screen import Box, DeviceState
+from a11y_assist.screen.screen import OUT_OF_SYNC
 
+Vector = NDArray[np.float32]
+
+# Confidence is a calibrated probability, so these are choices of wording: right 4 times in 5, or worth hearing.
 CONFIDENT = 0.8
 """From here up a suggestion is given plainly."""
 PLAUSIBLE = 0.4
@@ -52,6 +59,15 @@ class Suggestion:
     origin: Origin = Origin.MODEL
     copied: bool = False
     """The words come from text on the screen, which may be a row's data or in another language."""
+    meaning: str | None = None
+    """Its key in language/meanings.toml, such as `delete` for "Delete account"."""
+    language: str | None = ENGLISH
+    """The ISO 639 code of the text, or None where that is unknown."""
+
+    @classmethod
+    def from_words(cls, text: str, confidence: float, icon: str, origin: Origin, *, copied: bool = False) -> Self:
+        """Makes a suggestion of words that people wrote, working out their meaning and language."""
+        return cls(text, confidence, icon, origin, copied, meaning_of(text), language_of_label(text))
 
     @property
     def hedged(self) -> str | None:
@@ -100,10 +116,37 @@ class Finding:
     """Shared by occurrences of one fault, such as the same button on 20 rows or 20 screens."""
     hidden_by: str = ""
     """For a hidden finding: "baseline", or "suppressed: " and the reason."""
-    spot: Spot = field(default=Spot(""), repr=False)
-    marks: Marks | None = field(default=None, repr=False)
+    locator: Locator = field(default=Locator(""), repr=False)
+    selector: Selector | None = field(default=None, repr=False)
     """With `thumbnail` (a PNG), only where `review` or `fix` asked."""
     thumbnail: bytes | None = field(default=None, repr=False)
+
+    @property
+    def offered_label(self) -> Suggestion | None:
+        """The suggestion, if it is worth showing and a label is what the element needs."""
+        return self.suggestion if self.suggestion and self.suggestion.hedged and self.remedy is Remedy.LABEL else None
+
+
+class SkipReason(Enum):
+    """Why a rule could not judge an element or a screen. The value is the explanation for people."""
+
+    NO_SCREENSHOT = "there is no usable screenshot"
+    WRONG_SCREENSHOT = OUT_OF_SYNC
+    NO_DENSITY = "the density is unknown, so only targets too small at any density are reported; pass --dpi"
+    NO_OCR = "the screenshot was not read by OCR; pass --ocr, with no keyboard up"
+    NO_MODEL = "the model was not run"
+    NO_HEAD = "this model has no head for the rule; `python -m models heads` trains it"
+    NOT_ENGLISH = "the screen does not seem to be in English, and this rule knows only English words"
+    UNKNOWN_WORDS = "the label is not in English words that the model knows"
+    OBSCURED = "it is covered, masked or off the screen"
+    CUT_TEXT = "cut by a scroller, so its text may be out of view"
+    CUT_SIZE = "cut by a scroller, so its full size is unknown"
+    CUT_BOUNDS = "cut by a scroller, which can give different targets the same bounds"
+    BLANK = "cannot tell: nothing is drawn there"
+    BUSY_BACKGROUND = "cannot tell: it is on a photo or a gradient"
+    SEVERAL_COLOURS = "cannot tell: it is a picture in several colours"
+    WEB_VIEW = "a web view's content is named by its page, which the dump does not show"
+    PROGRESS_BAR = "a progress bar speaks its own state"
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +156,57 @@ class Skipped:
     rule: str
     bounds: Box | None
     reason: str
+    """For people. Code reads `code`."""
+    code: SkipReason
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """What a capture's audit looked at, so that a mended fault can be told from one that was out of sight."""
+
+    elements: frozenset[str] = frozenset()
+    unchecked: frozenset[tuple[str, str]] = frozenset()
+    """Rule and element. The element is empty where the rule did not run at all."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    source: str
+    bounds: Box
+    score: float
+    """The probability that the phrase means this stop, of those on its screen."""
+    label: str | None
+    suggestion: Suggestion | None
+    role: str
+    resource_id: str
+    class_name: str
+    tap_point: tuple[int, int] | None
+    """None unless it is safe to tap: see `refusal`."""
+    refusal: str | None
+    """Why not: the match is unclear, or the control is covered or takes no taps."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Embedded:
+    """A stop. Vectors have length 1, so that a dot product is a cosine."""
+
+    bounds: Box
+    label: str | None
+    resource_id: str
+    vector: Vector
+    """What it is and does, in the context of its screen."""
+    glyph: Vector | None
+    """Its picture alone. Only pictures and textless controls have one, and only with a screenshot."""
+    icon: str | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Embeddings:
+    source: str
+    package: str
+    vector: Vector
+    """The screen's: the mean of all its tokens."""
+    elements: tuple[Embedded, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,12 +230,15 @@ class ScreenResult:
     """The parts of that region that could show a password, which no saved picture may hold."""
     picture: bytes | None = None
     """The app's part of the screenshot, encoded, where an output asked for it."""
-    layout: Layout = field(default=Layout(), repr=False)
+    signature: Signature = field(default=Signature(), repr=False)
     coverage: Coverage = field(default=Coverage(), repr=False)
-    icons: "tuple[Icon, ...]" = field(default=(), repr=False, compare=False)
-    """For `Twins`, which takes them out again."""
+    state: DeviceState = field(default_factory=DeviceState, repr=False)
+    """The device's settings, with the direction that the app's layout has."""
+    matches: tuple[Match, ...] = field(default=(), repr=False)
+    """The stops that a phrase may mean, best first, where one was sought."""
+    embeddings: Embeddings | None = field(default=None, repr=False, compare=False)
 
     @property
     def inspectable(self) -> bool:
-        """A screen with nothing to stop on is neither clean nor an error."""
+        """Whether a screen reader finds a stop. A screen with none is neither clean nor an error."""
         return any(not control.from_pixels for control in self.elements)

@@ -1,11 +1,27 @@
-"""Writes files so that a kill or a full disk never leaves half of one in place of a good one."""
+"""Reads and writes the product's own files, and states the limits on input."""
 
+import json
 import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from a11y_assist.errors import BadInput
+
+# The largest inputs that are read. Each is far above real use; past it, input is refused at once.
+MAX_DUMP_BYTES = 32 * 2**20
+MAX_NODES = 50_000
+MAX_DEPTH = 250
+MAX_NODE_CHARACTERS = 1_000_000
+MAX_ATTRIBUTES = 200
+
+MAX_SCREENSHOT_BYTES = 64 * 2**20
+MAX_PIXELS = 40_000_000
+
+MAX_ZIP_MEMBERS = 100_000
+MAX_ZIP_INDEX_BYTES = 20 * 2**20
+MAX_UNZIPPED_BYTES = 16 * 2**30
 
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
@@ -38,3 +54,25 @@ def require_format(found: object, known: int, what: object) -> None:
         raise BadInput(f'{what} has no valid format version. It should state "format" as {known}.')
     if found > known:
         raise BadInput(f"{what} is in format {found}, and this release reads up to {known}. Upgrade a11y-assist.")
+
+
+def read_text(path: Path) -> str:
+    """Reads a file that a team keeps in its repository: UTF-8 or, as PowerShell writes it, UTF-16."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_DUMP_BYTES + 1)
+        if len(data) > MAX_DUMP_BYTES:
+            raise BadInput(f"{path} is over {MAX_DUMP_BYTES >> 20} MB, the most that is read.")
+        return data.decode(json.detect_encoding(data))
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror or error}.") from error
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"Line {line} of {path} is not UTF-8. Save the file as UTF-8.") from error
+
+
+def read_versioned(path: Path, known: int) -> tuple[int, dict[str, Any]]:
+    """Reads a JSON object, and returns its format version and its other fields."""
+    stored = dict(json.loads(path.read_bytes()))
+    require_format(version := stored.pop("format", None), known, path)
+    return version, stored

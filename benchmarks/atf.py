@@ -13,10 +13,11 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from a11y_assist.rules import RULES, check_screen
+from a11y_assist.inference.prediction import Prediction
+from a11y_assist.rules import RULES
+from a11y_assist.rules.engine import check_screen
 from a11y_assist.screen import Box
 from a11y_assist.sources import find_captures
-from a11y_assist.understanding import Understanding
 
 CHECKS = {
     "missing-label": "SpeakableTextPresentCheck",
@@ -50,7 +51,7 @@ def compare(folder: Path, table: Path, dpi: int) -> tuple[dict[str, Counter[str]
         screen = capture.load(dpi)
         stops = {stop.box for stop in screen.stops}
         read = time.process_time()
-        findings, skipped = check_screen(screen, Understanding())
+        findings, skipped = check_screen(screen, Prediction())
         reading, checking = reading + read - start, checking + time.process_time() - read
         name = Path(capture.source).stem
         counted = {node.box for node in screen.elements if min(node.box.width, node.box.height) > 2}

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from lxml import etree
 
-from a11y_assist.gate import Baseline
-from a11y_assist.gate.similarity import same_screen
+from a11y_assist.baseline import Baseline
+from a11y_assist.identity.screens import same_screen
 from a11y_assist.pipeline import Pipeline, Settings
 from a11y_assist.results import ScreenResult
-from a11y_assist.screen import build_screen
+from a11y_assist.sources import build_screen
 
 DPI = 280
 SCALE = 1.5
@@ -71,12 +71,12 @@ def main(folder: Path, scratch: Path) -> None:
 
     def compare(case: str, before: ScreenResult, baseline: Baseline, after: ScreenResult) -> None:
         """Counts the findings whose element had that fault before; the others are new by right."""
-        faults = {(finding.rule, finding.spot.element) for finding in before.findings}
+        faults = {(finding.rule, finding.locator.element) for finding in before.findings}
         prints = {finding.fingerprint for finding in before.findings}
-        shared = [finding for finding in after.findings if (finding.rule, finding.spot.element) in faults]
+        shared = [finding for finding in after.findings if (finding.rule, finding.locator.element) in faults]
         counts[case].update(
             screens=1,
-            same=same_screen(before.layout, after.layout),
+            same=same_screen(before.signature, after.signature),
             findings=len(shared),
             known=len(baseline.apply(after).hidden),
             equal=sum(finding.fingerprint in prints for finding in shared),

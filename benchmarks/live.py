@@ -22,11 +22,10 @@ from pathlib import Path
 
 import psutil
 
-from a11y_assist.screen import build_screen
-from a11y_assist.sources import DEMO_FOLDER
+from a11y_assist.sources import DEMO_FOLDER, build_screen
 from a11y_assist.watch.narration import Narrator
 from device import Fault, Slide, StandIn, load_slides
-from tests.rig import Rig, wait_until
+from device.rig import Rig, wait_until
 from tests.voice.sound import SoundTap
 from tests.watch.watcher import COMMAND, Watcher
 

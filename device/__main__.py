@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from a11y_assist.cli.messages import BAD_INPUT, notify
+from a11y_assist.cli.common import BAD_INPUT, notify
 from a11y_assist.errors import AssistError, BadInput
 from a11y_assist.sources import DEMO_FOLDER, find_captures
 from device import Fault, StandIn, load_slides

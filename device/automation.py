@@ -15,7 +15,7 @@ JAVA_EXCEPTION, NO_SUCH_METHOD = -32001, -32601
 
 
 def serve_automation(handset: Handset, stream: Stream) -> None:
-    """Answer one request."""
+    """Answers one request."""
     request = io.BufferedReader(stream)
     first_line = request.readline()
     body = request.read(int(http.client.parse_headers(request).get("Content-Length", 0)))

@@ -16,7 +16,7 @@ BOUNDS = re.compile(r"\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]")
 
 @lru_cache(maxsize=64)
 def server_dump(xml: bytes, max_depth: int, *, active_only: bool = False, reverse: bool = False) -> str:
-    """Every window, cut silently below `max_depth`, with a dot for each half of an emoji."""
+    """Returns every window, cut silently below `max_depth`, with a dot for each half of an emoji."""
     root = _active_window_only(_parse(xml)) if active_only else _parse(xml)
     level = list(root)
     for _ in range(max_depth):
@@ -45,7 +45,7 @@ def rotation(xml: bytes) -> int:
 
 
 def slid(xml: bytes, offset: int) -> bytes:
-    """The same screen in the middle of a transition."""
+    """Returns the same screen in the middle of a transition."""
     root = _parse(xml)
     for window in _app_windows(root):
         for node in window.iterdescendants():

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Fault(StrEnum):
-    """Each lasts until it is cleared."""
+    """A way in which the stand-in can misbehave. Each lasts until it is cleared."""
 
     HANG = "hang"  # calls are accepted and never answered
     UNPLUGGED = "unplugged"

@@ -17,11 +17,17 @@ DEFAULT_SIZE = (1080, 2400)
 
 
 class Handset:
-    """`calls` counts "dump", "compressed_dump", "screenshot", "tap", "server_start", "push" and "talkback_silenced"."""
+    """The stand-in's state.
+
+    `calls` counts "dump", "compressed_dump", "screenshot", "tap", "server_start", "push" and "talkback_silenced".
+    """
 
     def __init__(self, slides: Sequence[Slide], dpi: int) -> None:
         self.slides = slides
         self.dpi = dpi
+        self.locale = "en-rUS"  # as a resource qualifier
+        self.rtl = self.night_mode = False
+        self.font_scale = 1.0
         self.index = 0
         self.slide = slides[0]
         self.advance_on_tap = True
@@ -38,7 +44,7 @@ class Handset:
         self._frames = count(1)
 
     def show(self, slide: int | Slide) -> None:
-        """Show any slide, or one of the walk by its number."""
+        """Shows any slide, or one of the walk by its number."""
         if isinstance(slide, int):
             self.index = slide % len(self.slides)
             slide = self.slides[self.index]
@@ -48,7 +54,7 @@ class Handset:
         self.show(self.index + 1)
 
     def touch(self, x: int, y: int) -> None:
-        """Put a finger on the screen, for `getevent` to report."""
+        """Puts a finger on the screen, for `getevent` to report."""
         for reader in list(self.touch_readers):
             reader.put((x, y))
 
@@ -77,7 +83,7 @@ class Handset:
 
     @property
     def size(self) -> tuple[int, int]:
-        """As rotated."""
+        """The display's size, as rotated."""
         return self.slide.size or (DEFAULT_SIZE[::-1] if self.rotation % 2 else DEFAULT_SIZE)
 
     @property
@@ -85,7 +91,7 @@ class Handset:
         return self.size[::-1] if self.rotation % 2 else self.size
 
     def tree(self, automation_flags: int) -> bytes | None:
-        """The tree as it is at this moment, for a client that connected with these flags."""
+        """Returns the tree as it is at this moment, for a client that connected with these flags."""
         self.calls["dump"] += 1
         if Fault.TALKBACK in self.faults and not automation_flags & DONT_SUPPRESS:
             self.calls["talkback_silenced"] += 1

@@ -30,8 +30,15 @@ def secure_settings(handset: Handset) -> dict[str, str]:
     }
 
 
+def configuration(handset: Handset) -> str:
+    """Prints `am get-config`: the resource qualifiers that are in force."""
+    direction, night = "ldrtl" if handset.rtl else "ldltr", "night" if handset.night_mode else "notnight"
+    size = f"sw411dp-w411dp-h842dp-normal-long-notround-port-{night}-{handset.dpi}dpi"
+    return f"config: mcc310-mnc260-{handset.locale}-{direction}-{size}-finger-keysexposed-nokeys-v34\nabi: x86_64"
+
+
 def addresses(handset: Handset) -> str:
-    """`ip -o addr show up`. Android keeps a dummy interface up even in flight mode."""
+    """Prints `ip -o addr show up`. Android keeps a dummy interface up even in flight mode."""
     lines = [
         r"1: lo    inet 127.0.0.1/8 scope host lo\       valid_lft forever preferred_lft forever",
         r"1: lo    inet6 ::1/128 scope host \       valid_lft forever preferred_lft forever",
@@ -43,7 +50,7 @@ def addresses(handset: Handset) -> str:
 
 
 def processes(handset: Handset) -> str:
-    """`ps -A -o ARGS`."""
+    """Prints `ps -A -o ARGS`."""
     lines = ["ARGS", "init second_stage", "system_server", dumps.SYSTEM_UI]
     if handset.serving:
         lines.append("app_process / com.wetest.uia2.Main -p 9008")

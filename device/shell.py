@@ -58,6 +58,10 @@ class Shell:
                 self._print("\n".join(f"[{name}]: [{value}]" for name, value in reports.properties(handset).items()))
             case ["getprop", name]:
                 self._print(reports.properties(handset).get(name, ""))
+            case ["am", "get-config"]:
+                self._print(reports.configuration(handset))
+            case ["settings", "get", "system", "font_scale"]:
+                self._print(str(handset.font_scale))
             case ["settings", "get", _, name]:
                 self._print(reports.secure_settings(handset).get(name, "null"))
             case ["wm", "size"]:
@@ -144,7 +148,7 @@ class Shell:
             self._handset.touch_readers.remove(touches)
 
     def _run_server(self) -> int:
-        """The server lives as long as the stream that started it."""
+        """Runs uiautomator2's server, which lives as long as the stream that started it."""
         handset = self._handset
         if SERVER_JAR not in handset.files:
             self._print("Aborted")

@@ -10,9 +10,9 @@ from pathlib import Path
 from PIL import Image
 
 from a11y_assist.errors import BadInput
-from a11y_assist.limits import MAX_DUMP_BYTES, MAX_SCREENSHOT_BYTES
-from a11y_assist.screen.dump import parse_dump
 from a11y_assist.sources import DEMO_FOLDER, find_captures
+from a11y_assist.sources.dump import parse_dump
+from a11y_assist.storage import MAX_DUMP_BYTES, MAX_SCREENSHOT_BYTES
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Slide:
 
 
 def load_slides(path: Path = DEMO_FOLDER) -> list[Slide]:
-    """The captures in a folder or zip. Raises BadInput if there are none, or one is no dump."""
+    """Returns the captures in a folder or zip. Raises BadInput if there are none, or one is no dump."""
     slides = []
     for capture in find_captures(path):
         xml = capture.dump.read(MAX_DUMP_BYTES)

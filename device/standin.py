@@ -55,14 +55,14 @@ class StandIn(Handset):
             self._drop_links()
 
     def clear(self, *faults: Fault) -> None:
-        """Clear these faults, or all of them."""
+        """Clears these faults, or all of them."""
         cleared = self.faults.intersection(faults or Fault)
         self.faults.difference_update(cleared)
         if cleared & LINK_FAULTS:
             self._drop_links()
 
     def reboot(self, seconds: float = 0.2) -> None:
-        """Go away, ending every process, and come back after `seconds`. Returns at once."""
+        """Goes away, ending every process, and comes back after `seconds`. Returns at once."""
         self.inject(Fault.UNPLUGGED)
         self.crash_server()
         threading.Timer(seconds, self.faults.discard, [Fault.UNPLUGGED]).start()

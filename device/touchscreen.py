@@ -25,7 +25,7 @@ add device 2: {PATH}
 
 
 def touch_events(handset: Handset, x: int, y: int, *, timed: bool, with_path: bool) -> str:
-    """A finger going down and up. The panel knows nothing of rotation."""
+    """Returns a finger going down and up. The panel knows nothing of rotation."""
     width, height = handset.size
     across, down = (x + 0.5) / width, (y + 0.5) / height
     for _ in range(handset.rotation):

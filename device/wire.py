@@ -60,7 +60,10 @@ Service = Callable[[Stream], None]
 
 
 class Connection:
-    """`find_service` maps a name such as "shell:ls" to the function that serves it, or to None to refuse."""
+    """One connection from an adb server.
+
+    `find_service` maps a name such as "shell:ls" to the function that serves it, or to None to refuse.
+    """
 
     def __init__(self, link: socket.socket, find_service: Callable[[str], Service | None], authorised: bool) -> None:
         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -73,7 +76,7 @@ class Connection:
         self._ids = count(1)
 
     def serve(self) -> None:
-        """Answer packets until the connection drops."""
+        """Answers packets until the connection drops."""
         with contextlib.suppress(OSError), self._link, self._link.makefile("rb") as packets:
             while len(header := packets.read(HEADER.size)) == HEADER.size:
                 command, first, second, length, _, _ = HEADER.unpack(header)

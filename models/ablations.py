@@ -6,7 +6,7 @@ from models.recipe import Recipe
 
 
 def ablations(whole: Recipe) -> dict[str, Recipe]:
-    """Every run takes as many steps as `whole`."""
+    """Returns the recipes to compare. Every run takes as many steps as `whole`."""
     all_on_screens = whole.pretraining_steps + whole.finetuning_steps
     return {
         "whole": whole,

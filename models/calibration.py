@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sklearn.linear_model import LogisticRegression
 
-from a11y_assist.model.guesses import UNCALIBRATED
+from a11y_assist.inference.guesses import UNCALIBRATED
 from models.evaluation.acceptance import accepted
 from models.evaluation.held_out import Outcome
 
@@ -14,7 +14,10 @@ _CAUTION = 1.5
 
 
 def fit_calibration(outcomes: Sequence[Outcome]) -> list[float]:
-    """With too few right or wrong answers to fit, the confidence is the decoder's own chance."""
+    """Fits the logistic weights.
+
+    With too few right or wrong answers to fit, the confidence is the decoder's own probability.
+    """
     right = [accepted(target, guess.text) for _, target, guess in outcomes]
     if min(sum(right), len(right) - sum(right)) < _FEWEST_OF_EACH:
         return UNCALIBRATED

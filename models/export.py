@@ -8,10 +8,9 @@ import onnx
 import torch
 from onnx import numpy_helper
 
-from a11y_assist.model.encoder import network_inputs
-from a11y_assist.model.features import Window, make_batch
-from a11y_assist.model.nodes import Node, Trait
-from a11y_assist.model.record import HEADS_FOLDER, NETWORK_FILE, TOKENIZER_FILE, ModelRecord
+from a11y_assist.inference.encoder import HEADS_FOLDER, NETWORK_FILE, TOKENIZER_FILE, ModelRecord, network_inputs
+from a11y_assist.inference.features import Chunk, make_batch
+from a11y_assist.inference.inputs import Node, Trait
 from a11y_assist.storage import write_atomically
 from models.calibration import fit_calibration
 from models.data.corpus import Corpus
@@ -50,7 +49,7 @@ def to_onnx(
     outputs: tuple[str, ...],
     varying: dict[str, dict[int, str]],
 ) -> bytes:
-    """For a network that takes one dict of tensors. `varying` names the axes whose size may change."""
+    """Exports a network that takes one dict of tensors. `varying` names the axes whose size may change."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the exporter warns of its own internals
         program = torch.onnx.export(
@@ -70,15 +69,15 @@ def to_onnx(
 
 
 def _sample(corpus: Corpus, side: int) -> dict[str, torch.Tensor]:
-    """Every axis has a size of its own and above 1, or the exporter would take it for fixed."""
-    nodes = [Node((0, 0, 1, 1), (1,) * 4, 1, Trait.SUBJECT.value, "a" * place, crop=place % 3) for place in range(7)]
-    batch = make_batch([Window(nodes, range(7))] * 2, corpus.lexicon())
+    """Makes an input whose every axis has a size of its own above 1, or the exporter would take it for fixed."""
+    nodes = [Node((0, 0, 1, 1), (1,) * 4, 1, Trait.SUBJECT.value, "a" * index, crop=index % 3) for index in range(7)]
+    batch = make_batch([Chunk(nodes, range(7))] * 2, corpus.lexicon())
     inputs = network_inputs(batch, [np.zeros((side, side, 3), np.uint8)] * 3, side)
     return tensors(inputs)
 
 
 def _strip_debugging(graph: onnx.GraphProto) -> None:
-    """The exporter's notes hold stack traces, with the paths of the computer that it ran on."""
+    """Removes the exporter's notes, which hold stack traces with the paths of the computer that it ran on."""
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         part.ClearField("metadata_props")
 

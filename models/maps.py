@@ -11,13 +11,13 @@ from PIL import Image, ImageOps
 from sklearn.manifold import TSNE
 
 from a11y_assist.errors import BadInput
-from a11y_assist.model.crops import cut_crop
-from a11y_assist.model.embeddings import embed
-from a11y_assist.model.encoder import Vector
-from a11y_assist.model.guesses import OPEN_ENDED_ICONS
-from a11y_assist.model.reader import ScreenReader
+from a11y_assist.inference.crops import cut_crop
+from a11y_assist.inference.encoder import embed
+from a11y_assist.inference.predictor import OnnxPredictor
+from a11y_assist.language.meanings import OPEN_ENDED_ICONS
+from a11y_assist.privacy.masks import app_only
+from a11y_assist.results import Vector
 from a11y_assist.screen import Box, Screen
-from a11y_assist.screen.app_only import app_only
 from a11y_assist.storage import write_atomically
 
 _SCREEN_SIZE = 64, 110
@@ -29,14 +29,14 @@ _SAME_ICON = 0.995
 Point = tuple[Vector, Image.Image]
 
 
-def draw_maps(screens: Iterable[Screen], reader: ScreenReader, folder: Path) -> list[Path]:
+def draw_maps(screens: Iterable[Screen], predictor: OnnxPredictor, folder: Path) -> list[Path]:
     pages: list[Point] = []
     icons: dict[str, list[Point]] = {}
     for screen in screens:
         shown = app_only(screen)
         if shown.image is None or not screen.stops:
             continue
-        embeddings = embed(screen, reader)
+        embeddings = embed(screen, predictor.encoder.complete(predictor.encode(screen)), predictor.encoder)
         pages.append((embeddings.vector, ImageOps.contain(shown.image, _SCREEN_SIZE)))
         stops = {stop.box: stop.element for stop in screen.stops}
         known = icons.setdefault(screen.package, [])
@@ -59,14 +59,14 @@ def _draw(points: Sequence[Point], name: str, path: Path) -> Path:
     if len(points) < _FEWEST:
         raise BadInput(f"A map needs at least {_FEWEST} {name} with pictures. Give more captures.")
     tsne = TSNE(perplexity=min(30, (len(points) - 1) / 3), metric="cosine", random_state=0)
-    places = tsne.fit_transform(np.array([vector for vector, _ in points]))
+    points_2d = tsne.fit_transform(np.array([vector for vector, _ in points]))
     figure = Figure(figsize=(_INCHES, _INCHES), dpi=_DPI, layout="tight", facecolor="#d8dbe0")
     axes = figure.subplots()
     axes.set_title(f"{len(points):,} {name}, by t-SNE of their embeddings", fontsize=20)
     axes.set_axis_off()
-    axes.scatter(places[:, 0], places[:, 1], s=0)
-    for place, (_, picture) in zip(places, points, strict=True):
-        axes.add_artist(AnnotationBbox(OffsetImage(np.asarray(picture), dpi_cor=False), place, frameon=False))
+    axes.scatter(points_2d[:, 0], points_2d[:, 1], s=0)
+    for point, (_, picture) in zip(points_2d, points, strict=True):
+        axes.add_artist(AnnotationBbox(OffsetImage(np.asarray(picture), dpi_cor=False), point, frameon=False))
     png = io.BytesIO()
     figure.savefig(png, format="png")
     write_atomically(path, png.getvalue())

@@ -54,13 +54,13 @@ class Recipe:
     crops_a_step: int = 1536
     learning_rate: float = 1.5e-3
     label_weight: float = 0.4
-    """How much the one best label counts, beside the chance of giving any acceptable one."""
+    """How much the one best label counts, beside the probability of giving any acceptable one."""
     checkpoint_steps: int = 1000
     workers: int = 1
 
 
 def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
-    """`name` is a built-in recipe or a TOML file; each override is a line of TOML."""
+    """Loads a built-in recipe or a TOML file. Each override is a line of TOML."""
     path = Path(name) if name.endswith(".toml") else RECIPES / f"{name}.toml"
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig")) | tomllib.loads("\n".join(overrides))

@@ -2,13 +2,12 @@ import pytest
 from typer.testing import CliRunner
 
 from a11y_assist.cli import app
-from tests.rig import HAS_ADB, Rig
+from device.rig import HAS_ADB, Rig
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Runs a command in an empty folder."""
-    monkeypatch.chdir(tmp_path)
+def run():
+    """Runs a command in this process."""
     return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
@@ -24,3 +23,8 @@ def module_rig():
 def rig(module_rig):
     yield module_rig
     module_rig.unplug_all()
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -1,14 +1,17 @@
 """Draws screenshots of a few icons, and runs commands on captures of them."""
 
+import io
 from dataclasses import replace
 
+import resvg_py
 from PIL import Image, ImageDraw
 from typer.testing import CliRunner
 
 from a11y_assist.cli import app
-from a11y_assist.pipeline import Pipeline
+from a11y_assist.inference.prediction import Head, Prediction, Predictor
+from a11y_assist.language.meanings import meaning_of
 from a11y_assist.results import Suggestion
-from a11y_assist.understanding import Understanding
+from device.demo.glyphs import GLYPHS as DEMO_GLYPHS
 from tests.trees import DISPLAY, dump
 
 
@@ -37,6 +40,17 @@ def icon(name, side=126, theme=LIGHT, disc=False):
     return image.resize((side, side), Image.Resampling.BOX)
 
 
+def demo_icon(name, theme=LIGHT, size=63):
+    """One of the demo app's own icons, in a 48 dp box."""
+    paper, ink = theme
+    margin = 12 * (126 - size) / size
+    view = f"{-margin} {-margin} {24 + 2 * margin} {24 + 2 * margin}"
+    shapes = f'<g color="{ink}" stroke="{ink}" fill="none" stroke-width="2">{DEMO_GLYPHS[name]}</g>'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="126" height="126" viewBox="{view}">{shapes}</svg>'
+    png = resvg_py.svg_to_bytes(svg_string=svg, background=paper, skip_system_fonts=True)
+    return Image.open(io.BytesIO(bytes(png))).convert("RGB")
+
+
 def screenshot(icons, theme=LIGHT):
     """`icons` gives the glyph to draw in each box."""
     image = Image.new("RGB", DISPLAY[2:], theme[0])
@@ -62,15 +76,20 @@ def run(*arguments, answers=None):
 
 
 def guess(text, confidence=0.95, **details):
-    return replace(Suggestion(text, confidence, "other"), **details)
+    return replace(Suggestion(text, confidence, "other", meaning=meaning_of(text)), **details)
+
+
+class FixedPredictor(Predictor):
+    """Suggests fixed labels, by id or by box."""
+
+    def __init__(self, guesses):
+        self.guesses = guesses
+
+    def predict(self, screen, heads=frozenset()):
+        found = ((it, self.guesses.get(it.id_name) or self.guesses.get(it.box)) for it in screen.elements)
+        return Prediction({element: suggestion for element, suggestion in found if suggestion}, {Head.LABELS})
 
 
 def stand_in_for_model(monkeypatch, guesses):
-    """`guesses` are by id, or by box."""
-
-    def understand(pipeline, screen):
-        known = guesses if pipeline.settings.use_model else {}
-        found = ((node, known.get(node.id_name) or known.get(node.box)) for node in screen.elements)
-        return Understanding({node: suggestion for node, suggestion in found if suggestion})
-
-    monkeypatch.setattr(Pipeline, "understand", understand)
+    """Has the commands load a FixedPredictor."""
+    monkeypatch.setattr("a11y_assist.inference.predictor.OnnxPredictor", lambda *_: FixedPredictor(guesses))

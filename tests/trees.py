@@ -9,7 +9,7 @@ import copy
 
 from lxml import etree
 
-from a11y_assist.screen import build_screen
+from a11y_assist.sources import build_screen
 
 PACKAGE = "com.example.shop"
 DISPLAY = (0, 0, 1080, 2400)

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from a11y_assist.cli import audit, describe, doctor, find, fix, review, rules, watch
-from a11y_assist.cli.messages import BAD_INPUT, notify
+from a11y_assist.cli.common import BAD_INPUT, notify, with_option_groups
 from a11y_assist.errors import AssistError
 
 _BROKEN_PIPE = 141  # what a shell reports for SIGPIPE
@@ -36,7 +36,7 @@ class _Commands(TyperGroup):
 
 
 def _abandon_stdout() -> None:
-    """Python flushes it again at exit, and would print that failure too."""
+    """Closes stdout, as Python would flush it again at exit and print that failure too."""
     with suppress(OSError):
         sys.stdout.close()
 
@@ -50,19 +50,22 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 
-app.command()(watch.watch)
-app.command()(describe.describe)
-app.command()(audit.audit)
-app.command()(review.review)
-app.command()(fix.fix)
-app.command()(find.find)
-app.command()(rules.rules)
-app.command()(doctor.doctor)
+for _command in (
+    watch.watch,
+    describe.describe,
+    audit.audit,
+    review.review,
+    fix.fix,
+    find.find,
+    rules.rules,
+    doctor.doctor,
+):
+    app.command()(with_option_groups(_command))
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from a11y_assist import __version__
+        from a11y_assist.version import __version__
 
         typer.echo(f"a11y-assist {__version__}")
         raise typer.Exit

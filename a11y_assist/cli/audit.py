@@ -2,21 +2,19 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from a11y_assist.cli import options
-from a11y_assist.cli.messages import BAD_INPUT, FINDINGS, notify, with_warnings
+from a11y_assist.cli.common import BAD_INPUT, FINDINGS, PipelineOptions, Source, notify, with_warnings
 from a11y_assist.errors import BadInput
 from a11y_assist.outputs.formats import FailOn, Format, format_of, refuse_to_replace, render, write_report
-from a11y_assist.phone.base import Route
 
 if TYPE_CHECKING:
-    from a11y_assist.gate import Baseline
-    from a11y_assist.outputs.options import ReportOptions
+    from a11y_assist.baseline import Baseline
+    from a11y_assist.outputs.summary import ReportOptions
     from a11y_assist.results import ScreenResult
 
 OutputFormat = Annotated[Format | None, typer.Option("--format", help="[default: text, or as -o's name says]")]
@@ -24,15 +22,12 @@ Outputs = Annotated[
     list[Path] | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write .html, .json, .sarif, .xml, .md or .txt. Repeatable."),
 ]
-FailingLevel = Annotated[
-    FailOn,
-    typer.Option("--fail-on", help="Exit with 1 on findings of this level or worse."),
-]
+FailingLevel = Annotated[FailOn, typer.Option("--fail-on", help="Exit with 1 on findings of this level or worse.")]
 BaselineFile = Annotated[
     Path | None, typer.Option("--baseline", metavar="FILE", help="Report only findings that are not in this file.")
 ]
 UpdateBaseline = Annotated[bool, typer.Option("--update-baseline", help="Accept the findings into the baseline.")]
-Source = Annotated[
+SourceFolder = Annotated[
     Path | None, typer.Option("--source", metavar="DIR", help="The app's source, for SARIF to point at its lines.")
 ]
 Scheduler = Annotated[
@@ -41,59 +36,44 @@ Scheduler = Annotated[
 
 
 def audit(
-    paths: options.Paths = None,
+    screens: Source,
+    labelling: PipelineOptions,
     output_format: OutputFormat = None,
     outputs: Outputs = None,
     fail_on: FailingLevel = "error",
     baseline_file: BaselineFile = None,
     update_baseline: UpdateBaseline = False,
-    config: options.ConfigFile = None,
-    source: Source = None,
-    device: options.Device = None,
-    dpi: options.Dpi = None,
-    capture: options.CaptureRoute = Route.AUTO,
-    model: options.ModelFolder = None,
-    provider: options.Provider = "auto",
-    no_model: options.NoModel = False,
+    source: SourceFolder = None,
     ocr: options.Ocr = False,
-    jobs: options.Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Check screens for accessibility faults, and report them.
 
     Exits with 0 if clean, 1 on findings at or above --fail-on, and 2 if a screen could not be read or none was seen.
     """
-    from a11y_assist.batch import read_results
-    from a11y_assist.gate import CONFIG_FILE, Baseline, load_config
-    from a11y_assist.gate.accept import accept
-    from a11y_assist.outputs.tally import NO_APP_SCREEN, Tally
+    from a11y_assist.baseline import Baseline
+    from a11y_assist.config import CONFIG_FILE
+    from a11y_assist.outputs.summary import NO_APP_SCREEN, Tally
     from a11y_assist.outputs.wording import counted
-    from a11y_assist.pipeline import Settings
+    from a11y_assist.pipeline import Output
 
     if update_baseline and not baseline_file:
         raise BadInput("--update-baseline needs a file to write. Add --baseline FILE.")
-    reports = _reports(outputs or [], output_format, [*(paths or []), baseline_file, config or CONFIG_FILE])
+    reports = _reports(
+        outputs or [], output_format, [*(screens.paths or []), baseline_file, labelling.config or CONFIG_FILE]
+    )
     printed = None if reports else output_format or "text"
-    pictures = "html" in (printed, *reports.values())
-    settings = Settings(not no_model, model, provider, ocr, keep_pictures=pictures, config=load_config(config))
+    wanted = Output.FINDINGS | Output.PICTURE if "html" in (printed, *reports.values()) else Output.FINDINGS
+    pipeline = labelling.pipeline(wanted, ocr=ocr)
     report_options = _report_options(fail_on, source)
     baseline = Baseline.load(baseline_file, missing_ok=update_baseline) if baseline_file else None
 
-    results: Iterable[ScreenResult] = read_results(
-        paths,
-        settings,
-        notify=notify,
-        device=device,
-        route=capture,
-        dpi=dpi,
-        jobs=jobs,
-        scheduler=scheduler,
-        progress=not (printed == "json" and sys.stdout.isatty()),
-    )
+    progress = not (printed == "json" and sys.stdout.isatty())
+    results = screens.results(pipeline, scheduler=scheduler, progress=progress)
     if not (printed == "text" and sys.stdout.isatty()):
         results = with_warnings(results)
     if baseline:
-        results = map(partial(accept, baseline) if update_baseline else baseline.apply, results)
+        results = map(baseline.accept if update_baseline else baseline.apply, results)
     tally = Tally()
     _deliver(map(tally.add, results), printed, reports, report_options)
 
@@ -120,7 +100,7 @@ def _reports(outputs: Sequence[Path], chosen: Format | None, inputs: Sequence[Pa
 
 
 def _report_options(fail_on: str, source: Path | None) -> "ReportOptions":
-    from a11y_assist.outputs.options import ReportOptions, failing_level
+    from a11y_assist.outputs.summary import ReportOptions, failing_level
 
     level = failing_level(fail_on)
     if not source:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from a11y_assist.cli import options
-from a11y_assist.cli.messages import BAD_INPUT
+from a11y_assist.cli.common import BAD_INPUT
 from a11y_assist.cli.watch import Rate, Voice, VoiceEngine
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
@@ -25,10 +25,10 @@ def doctor(
 
     Exits with 2 if a check fails.
     """
+    from a11y_assist.doctor import Status, check_device, check_model, check_voice
     from a11y_assist.outputs.terminal import line, show
     from a11y_assist.pipeline import Settings
     from a11y_assist.voice import EngineName, VoiceSettings
-    from a11y_assist.watch.checkup import Status, check_device, check_model, check_voice
 
     failed = False
     for check in chain(

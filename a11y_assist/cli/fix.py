@@ -6,10 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from a11y_assist.cli import options
-from a11y_assist.cli.messages import BAD_INPUT, notify
-from a11y_assist.cli.nameless import read_nameless
-from a11y_assist.phone.base import Route
+from a11y_assist.cli.common import BAD_INPUT, PipelineOptions, Source, notify
 
 if TYPE_CHECKING:
     from a11y_assist.fix.patch import Patch
@@ -23,17 +20,10 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 def fix(
     source_dir: SourceDir,
-    paths: options.Paths = None,
+    screens: Source,
+    labelling: PipelineOptions,
     write: Write = False,
     with_guesses: All = False,
-    config: options.ConfigFile = None,
-    device: options.Device = None,
-    dpi: options.Dpi = None,
-    capture: options.CaptureRoute = Route.AUTO,
-    model: options.ModelFolder = None,
-    provider: options.Provider = "auto",
-    no_model: options.NoModel = False,
-    jobs: options.Jobs = None,
 ) -> None:
     """Print a patch that adds labels to the app's layouts and menus, and list what needs a developer.
 
@@ -41,13 +31,11 @@ def fix(
     """
     from a11y_assist.fix import SourceIndex
     from a11y_assist.fix.plan import plan_fix
-    from a11y_assist.gate import load_config
     from a11y_assist.outputs.fix_account import account
-    from a11y_assist.pipeline import Settings
+    from a11y_assist.pipeline import Output
 
     index = SourceIndex(source_dir)
-    settings = Settings(not no_model, model, provider, config=load_config(config))
-    results = read_nameless(paths, settings, device, capture, dpi, jobs)
+    results = screens.app_results(labelling.pipeline(Output.NAMELESS))
     plan = plan_fix(index, results, with_guesses=with_guesses or not write)
     if write:
         plan.patch.write()
@@ -59,7 +47,7 @@ def fix(
 
 
 def _print_diff(patch: "Patch", source_dir: Path) -> None:
-    from a11y_assist.outputs.safe_text import printable
+    from a11y_assist.outputs.terminal import printable
 
     diff = patch.diff(Path.cwd() if source_dir.resolve().is_relative_to(Path.cwd()) else source_dir)
     if sys.stdout.isatty():

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from a11y_assist.phone.base import Route
+from a11y_assist.adb.base import Route
 
 Paths = Annotated[
     list[Path] | None,
@@ -24,8 +24,7 @@ Dpi = Annotated[
     typer.Option("--dpi", min=1, metavar="N", help="The screen's density, where no device or recording gives it."),
 ]
 CaptureRoute = Annotated[
-    Route,
-    typer.Option("--capture", help="Read the device through uiautomator2 (fast) or `uiautomator dump` (plain)."),
+    Route, typer.Option("--capture", help="Read the device through uiautomator2 (fast) or `uiautomator dump` (plain).")
 ]
 ModelFolder = Annotated[
     Path | None, typer.Option("--model", metavar="DIR", help="An exported model to use in place of the built-in one.")

@@ -1,5 +1,6 @@
 """`a11y-assist review`."""
 
+import os
 import sys
 from collections import Counter
 from pathlib import Path
@@ -7,13 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from a11y_assist.cli import options
-from a11y_assist.cli.messages import BAD_INPUT, notify
-from a11y_assist.cli.nameless import read_nameless
-from a11y_assist.phone.base import Route
+from a11y_assist.cli.common import BAD_INPUT, PipelineOptions, Source, notify
 
 if TYPE_CHECKING:
-    from a11y_assist.gate.review_queue import Question
+    from a11y_assist.labels.review import Question
 
 NoIcons = Annotated[bool, typer.Option("--no-icons", help="Do not draw the controls, as for a screen reader.")]
 
@@ -22,27 +20,20 @@ _CHOICES = {word[:length]: word for word in ("accept", "edit", "reject", "skip",
 
 
 def review(
-    paths: options.Paths = None,
-    config: options.ConfigFile = None,
+    screens: Source,
+    labelling: PipelineOptions,
     no_icons: NoIcons = False,
-    device: options.Device = None,
-    dpi: options.Dpi = None,
-    capture: options.CaptureRoute = Route.AUTO,
-    model: options.ModelFolder = None,
-    provider: options.Provider = "auto",
-    no_model: options.NoModel = False,
-    jobs: options.Jobs = None,
 ) -> None:
     """Accept, edit or reject each suggested label. Answers are saved in a11y-assist.toml as you go."""
-    from a11y_assist.gate import CONFIG_FILE, Config, load_config
-    from a11y_assist.gate.review_queue import questions
+    from a11y_assist.config import CONFIG_FILE
+    from a11y_assist.labels.review import questions
     from a11y_assist.outputs.wording import counted
-    from a11y_assist.pipeline import Settings
+    from a11y_assist.pipeline import Output
 
-    file = config or CONFIG_FILE
-    choices = load_config(file) if file.exists() else Config()
-    results = read_nameless(paths, Settings(not no_model, model, provider, config=choices), device, capture, dpi, jobs)
-    queue = questions(results, choices)
+    file = labelling.config or CONFIG_FILE
+    pipeline = labelling._replace(config=file if file.exists() else Path(os.devnull)).pipeline(Output.NAMELESS)
+    results = screens.app_results(pipeline)
+    queue = questions(results, pipeline.settings.config.labels)
     status = BAD_INPUT if any(result.error for result in results) else 0
     done: Counter[str] = Counter()
     try:
@@ -65,14 +56,14 @@ def review(
 
 
 def _present(question: "Question", number: str, *, icons: bool) -> None:
-    from a11y_assist.gate.icon_art import show_icon
+    from a11y_assist.outputs.listings import show_icon
     from a11y_assist.outputs.terminal import Line, line, show
     from a11y_assist.outputs.wording import counted, element_name, provenance
     from a11y_assist.results import Remedy
 
     finding, suggestion = question.finding, question.finding.suggestion
-    beside = f', beside "{question.marks.beside}"' if question.marks.beside else ""
-    more = f" and in {counted(question.places - 1, 'other place')}" if question.places > 1 else ""
+    beside = f', beside "{question.selector.beside}"' if question.selector.beside else ""
+    more = f" and in {counted(question.occurrences - 1, 'other place')}" if question.occurrences > 1 else ""
     show([line((f"{number}: {element_name(finding)}{beside}", "bold")), line((f"On {question.screen}{more}.", ""))])
     if icons and finding.thumbnail:
         show_icon(finding.thumbnail)
@@ -84,9 +75,9 @@ def _present(question: "Question", number: str, *, icons: bool) -> None:
 
 def _decide(question: "Question", file: Path) -> str:
     """Asks until the answer makes sense, and saves it. Raises EOFError to quit."""
-    from a11y_assist.gate.config_file import save_label
-    from a11y_assist.gate.labels import TeamLabel
-    from a11y_assist.screen.words import spoken
+    from a11y_assist.config import save_label
+    from a11y_assist.labels.team import TeamLabel
+    from a11y_assist.language.words import spoken
 
     suggestion = question.finding.suggestion
     offer = "Accept, edit, reject, skip or quit? (a/e/r/s/q) " if suggestion else "Edit, skip or quit? (e/s/q) "
@@ -100,7 +91,7 @@ def _decide(question: "Question", file: Path) -> str:
             return "skipped"
         if choice == "reject" and suggestion:
             for text in sorted(question.suggestions):
-                save_label(file, TeamLabel(question.marks, rejected=text))
+                save_label(file, TeamLabel(question.selector, rejected=text))
             notify(f"Rejected, in {file}.")
             print()
             return "rejected"
@@ -108,7 +99,7 @@ def _decide(question: "Question", file: Path) -> str:
         if choice == "edit":
             text = spoken(rest or _ask("Label: "))
         if text:
-            save_label(file, TeamLabel(question.marks, text))
+            save_label(file, TeamLabel(question.selector, text))
             notify(f'Saved "{text}" in {file}.')
             print()
             return "saved"
@@ -117,7 +108,7 @@ def _decide(question: "Question", file: Path) -> str:
 
 def _ask(prompt: str) -> str:
     from a11y_assist.errors import BadInput
-    from a11y_assist.outputs.safe_text import printable
+    from a11y_assist.outputs.terminal import printable
 
     try:
         answer = input(prompt).lstrip("\ufeff").strip()

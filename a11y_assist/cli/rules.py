@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 if TYPE_CHECKING:
-    from a11y_assist.rules import Rule
+    from a11y_assist.rules.rule import Rule
 
 
 def rules(

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 import typer
 
+from a11y_assist.adb.base import Route
 from a11y_assist.cli import options
 from a11y_assist.cli.audit import Outputs
-from a11y_assist.cli.messages import notify
+from a11y_assist.cli.common import PipelineOptions, notify
 from a11y_assist.errors import BadInput
-from a11y_assist.phone.base import Route
 
 Devices = Annotated[
     list[str] | None,
@@ -55,6 +55,7 @@ Rate = Annotated[
 
 
 def watch(
+    labelling: PipelineOptions,
     devices: Devices = None,
     speak: Speak = False,
     as_is: AsIs = False,
@@ -70,25 +71,20 @@ def watch(
     rate: Rate = None,
     dpi: options.Dpi = None,
     capture: options.CaptureRoute = Route.AUTO,
-    model: options.ModelFolder = None,
-    provider: options.Provider = "auto",
-    no_model: options.NoModel = False,
     ocr: options.Ocr = False,
-    config: options.ConfigFile = None,
 ) -> None:
     """Follow a device: narrate each screen, name its unlabelled controls and show its problems.
 
     Ends on q, Ctrl-C or SIGTERM, and then writes the reports named with -o.
     """
-    from a11y_assist.gate import load_config
-    from a11y_assist.pipeline import Settings
+    from a11y_assist.pipeline import Output
     from a11y_assist.voice import EngineName, VoiceSettings
     from a11y_assist.watch import run
 
     if package and all_apps:
         raise BadInput("--package keeps to one app and --all-apps reports every app. Give one of them.")
     plan = run.Plan(
-        settings=Settings(not no_model, model, provider, ocr, config=load_config(config)),
+        pipeline=labelling.pipeline(Output.FINDINGS, ocr=ocr),
         serials=list(dict.fromkeys(devices)) if devices else [None],
         route=capture,
         dpi=dpi,

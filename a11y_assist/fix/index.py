@@ -36,7 +36,7 @@ class Declaration:
     tag: Tag
 
     @property
-    def place(self) -> SourceLine:
+    def source_line(self) -> SourceLine:
         return SourceLine(self.file.path, self.tag.line)
 
     @property
@@ -75,20 +75,20 @@ class SourceIndex:
                     self._declarations[tag.id].append(Declaration(file, tag))
 
     def locate(self, resource_id: str) -> list[SourceLine]:
-        """The lines that declare an id as a dump gives it, default layouts first, or that set it as a test tag."""
+        """Returns the lines that declare a dump's id, default layouts first, or that set it as a test tag."""
         if ":id/" in resource_id:
-            return [declaration.place for declaration in self.declarations(resource_id)]
+            return [declaration.source_line for declaration in self.declarations(resource_id)]
         return self._test_tags.get(resource_id, []) if resource_id else []
 
     def declarations(self, resource_id: str) -> list[Declaration]:
         return self._declarations.get(id_name(resource_id), []) if ":id/" in resource_id else []
 
     def is_changed_by_code(self, resource_id: str) -> bool:
-        """Whether code sets the picture or description of a view that is named after this id, as bindings are."""
+        """Tells whether code sets the picture or description of a view that is named after this id, as bindings are."""
         return _plain_name(id_name(resource_id)) in self._changed_views
 
     def read(self, path: Path) -> XmlFile | None:
-        """None for a file that is added to `problems`."""
+        """Parses a file. If it cannot, it adds a line to `problems` and returns None."""
         try:
             return read_xml(path)
         except BadInput as problem:

@@ -57,7 +57,7 @@ class Patch:
         return file
 
     def diff(self, base: Path) -> bytes:
-        """A unified diff for `git apply` or `patch -p1` in the folder `base`."""
+        """Returns a unified diff for `git apply` or `patch -p1` in the folder `base`."""
         rows: list[bytes] = []
         for file, after in sorted(self._changes(), key=lambda change: change[0].path):
             name = os.fsencode(
@@ -70,7 +70,7 @@ class Patch:
         return b"".join(row if row.endswith(b"\n") else row + b"\n\\ No newline at end of file\n" for row in rows)
 
     def write(self) -> None:
-        """All of the files or none. Strings go first, so that the project builds even after a kill."""
+        """Writes all of the files or none. Strings go first, so that the project builds even after a kill."""
         written: list[XmlFile] = []
         try:
             for file, after in self._changes():
@@ -119,7 +119,7 @@ def _appended(file: XmlFile, elements: list[str]) -> _Edit:
 
 
 def _margin(data: bytes, offset: int) -> bytes | None:
-    """The white space before what starts its line; None for anything else."""
+    """Returns the white space before what starts its line; None for anything else."""
     before = data[data.rfind(b"\n", 0, offset) + 1 : offset]
     return None if before.strip() else before
 

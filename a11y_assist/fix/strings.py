@@ -1,13 +1,18 @@
-"""Finds or adds the string resource for each label."""
+"""Finds or adds the string resource for each label, and checks that it is in the module's language."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from functools import cache
 from itertools import count
 from pathlib import Path
 
-from a11y_assist.fix.android_text import string_element, string_name
 from a11y_assist.fix.patch import Patch
 from a11y_assist.fix.resources import Resources
-from a11y_assist.fix.xml_file import XmlFile
+from a11y_assist.fix.xml_file import XmlFile, string_element, string_name
+from a11y_assist.language.detection import ENGLISH, detect_language, script_of
+from a11y_assist.results import Suggestion
+
+# Set by judgement: a script with fewer of the letters is taken for product names.
+_SCRIPT_SHARE = 0.2
 
 
 class Strings:
@@ -18,7 +23,7 @@ class Strings:
         self._files: dict[Path, XmlFile] = {}
 
     def reference(self, label: str, element: str, layout: XmlFile) -> str:
-        """Only the layout's own module is searched, since another's strings may be out of its reach."""
+        """Returns `@string/name` for a label. Only the layout's module is searched: others may be out of its reach."""
         home = self._resources.home_of(layout.path.parent.parent)
         known = self._resources.strings(home) | self._added[home]
         name = next((name for name, text in known.items() if text == label), None)
@@ -29,7 +34,7 @@ class Strings:
         return f"@string/{name}"
 
     def untranslated(self) -> dict[Path, list[str]]:
-        """The new strings that each of the project's translations now lacks."""
+        """Returns the new strings that each of the project's translations now lacks."""
         return {
             folder: list(added)
             for home, added in self._added.items()
@@ -38,7 +43,7 @@ class Strings:
         }
 
     def _new_name(self, label: str, element: str) -> str:
-        """Unused in every module, as one module's string overrides another's of the same name."""
+        """Picks a name that no module uses, as one module's string overrides another's of the same name."""
         stem = string_name(label, element)
         names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
         return next(
@@ -54,3 +59,32 @@ class Strings:
             path = next(path for path in paths if path in usable or not path.exists())
             self._files[home] = usable.get(path) or self._patch.create_strings_file(path, like=layout)
         return self._files[home]
+
+
+def fits_language(label: Suggestion, home: Path, resources: Resources) -> bool:
+    english, scripts = _language_of(home, resources)
+    used = _scripts(label.text)
+    if scripts and used and not scripts & used.keys():
+        return False
+    return english or label.language != ENGLISH
+
+
+@cache
+def _language_of(home: Path, resources: Resources) -> tuple[bool, frozenset[str]]:
+    """Tells whether the strings are English, and the scripts that they are written in."""
+    strings = resources.strings(home)
+    text = " ".join(strings.values())
+    letters = _scripts(text)
+    scripts = frozenset(script for script, count in letters.items() if count >= _SCRIPT_SHARE * letters.total())
+    if len(scripts) > 1:  # product names and placeholders are Latin in any language
+        scripts -= {"LATIN"}
+    if stated := resources.stated_language(home):
+        return stated == ENGLISH, scripts
+    in_english = resources.strings(home.with_name("values-en"))
+    differing = sum(strings.get(name, words) != words for name, words in in_english.items())
+    return differing <= len(in_english) / 2 and detect_language(text) in (None, ENGLISH), scripts
+
+
+def _scripts(text: str) -> Counter[str]:
+    """Counts a text's letters by script. Japanese mixes kana with Chinese characters, so those count as one."""
+    return Counter(script.name.replace("JAPANESE", "CJK") for script in map(script_of, text) if script)

@@ -1,15 +1,23 @@
-"""A resource file with the byte offset of each tag, so that it can be edited without being reformatted."""
+"""Parses a resource file with the byte offset of each tag, and follows Android's rules for a string's text."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
+from xml.sax.saxutils import escape
 
 from a11y_assist.errors import BadInput
-from a11y_assist.limits import MAX_DUMP_BYTES
 from a11y_assist.sources.files import StoredFile
+from a11y_assist.storage import MAX_DUMP_BYTES
 
 ANDROID = "http://schemas.android.com/apk/res/android"
 TOOLS = "http://schemas.android.com/tools"
+
+_SPECIAL = re.compile(r"""[\\'"]|^[@?]""")
+_NOT_XML = re.compile("[\ufffe\uffff]")
+_QUOTING = re.compile(r'\\u([0-9a-fA-F]{4})|\\(.)|"')
+_NAME_LENGTH = 40
 
 
 @dataclass(eq=False)
@@ -48,7 +56,7 @@ class XmlFile:
 
 
 def id_name(reference: str) -> str:
-    """`@+id/back` and `com.shop:id/back` give `back`. The platform's ids keep `android:`, as they are other ids."""
+    """Returns `back` for `@+id/back` or `com.shop:id/back`. The platform's ids keep their `android:`."""
     package, slash, name = reference.rpartition("id/")
     return f"android:{name}" if slash and package.lstrip("@+*") == "android:" else name
 
@@ -94,3 +102,26 @@ def parse_xml(path: Path, data: bytes) -> XmlFile:
     except (expat.ExpatError, ValueError, LookupError) as error:
         raise BadInput(f"{path} is not well-formed XML ({error}).") from error
     return file
+
+
+def string_element(name: str, label: str) -> str:
+    body = escape(_SPECIAL.sub(r"\\\g<0>", _NOT_XML.sub("", label)))
+    # Otherwise aapt2 and lint take a percent sign for a placeholder.
+    unformatted = ' formatted="false"' if "%" in label else ""
+    return f'<string name="{name}"{unformatted}>{body}</string>'
+
+
+def unescaped(body: str) -> str:
+    """Returns what a string's body, already free of XML's escapes, reads as."""
+
+    def character(match: re.Match[str]) -> str:
+        return chr(int(match[1], 16)) if match[1] else {"n": "\n", "t": "\t"}.get(match[2], match[2] or "")
+
+    return _QUOTING.sub(character, " ".join(body.split()))
+
+
+def string_name(label: str, element: str) -> str:
+    """Makes a resource name from the label's words or, where it is in another script, from the control's id."""
+    plain = "".join(letter for letter in unicodedata.normalize("NFKD", label) if not unicodedata.combining(letter))
+    words = re.findall("[a-z0-9]+", plain.lower()) or re.findall("[a-z0-9]+", element.lower()) or ["label"]
+    return f"a11y_{'_'.join(words)[:_NAME_LENGTH].rstrip('_')}"

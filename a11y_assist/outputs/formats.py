@@ -10,7 +10,7 @@ from a11y_assist.errors import BadInput
 from a11y_assist.storage import write_atomically
 
 if TYPE_CHECKING:  # the command line imports this module for `--help`
-    from a11y_assist.outputs.options import ReportOptions
+    from a11y_assist.outputs.summary import ReportOptions
     from a11y_assist.results import ScreenResult
 
 Format = Literal["text", "json", "html", "sarif", "junit", "markdown"]
@@ -49,8 +49,8 @@ def refuse_to_replace(report: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 def render(name: Format, results: "Iterable[ScreenResult]", options: "ReportOptions | None" = None) -> Iterator[str]:
-    """The report, in pieces. HTML shows pictures where the results were made with `Settings.keep_pictures`."""
-    from a11y_assist.outputs.options import ReportOptions
+    """Yields the report in pieces. HTML shows pictures where the results were made with `Output.PICTURE`."""
+    from a11y_assist.outputs.summary import ReportOptions
 
     yield from import_module(f"{__package__}.{name}_report").render(results, options or ReportOptions())
 

@@ -14,14 +14,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from PIL import Image
 
-from a11y_assist import __version__
+from a11y_assist.fix.snippets import snippets
 from a11y_assist.outputs import wording
-from a11y_assist.outputs.options import ReportOptions
-from a11y_assist.outputs.safe_text import printable
-from a11y_assist.outputs.snippets import snippets
-from a11y_assist.outputs.summary import NOUNS, Problem, Summary
+from a11y_assist.outputs.summary import NOUNS, Problem, ReportOptions, Summary
+from a11y_assist.outputs.terminal import printable
 from a11y_assist.results import Finding, ScreenResult
 from a11y_assist.screen import Box
+from a11y_assist.version import __version__
 
 _PAGE = Path(__file__).parent / "page"
 _COLOUR = re.compile(r"#[0-9A-Fa-f]{6}")
@@ -36,7 +35,7 @@ class _Card:
 
     def __init__(self, number: int, problem: Problem) -> None:
         self.number, self.problem, self.finding = number, problem, problem.finding
-        self.label = wording.offered_label(self.finding)
+        self.label = self.finding.offered_label
         self.snippets = snippets(self.finding, varies=bool(problem.other_labels))
         evidence = self.finding.evidence.items()
         self.colours = [(name.replace("_", " "), value) for name, value in evidence if _COLOUR.fullmatch(str(value))]
@@ -106,8 +105,8 @@ def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
     cards = [_Card(number, problem) for number, problem in enumerate(summary.problems, 1)]
     sheets = [_Sheet(screen, name) for screen, name in zip(summary.screens, summary.names, strict=True)]
     for card in cards:
-        for place in card.problem.places:
-            sheets[place.screen].mark(card, place.finding)
+        for occurrence in card.problem.occurrences:
+            sheets[occurrence.screen].mark(card, occurrence.finding)
     for sheet in sheets:
         sheet.crop_for_cards()
     apps = list(dict.fromkeys(screen.package for screen in summary.screens if screen.package))

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from typing import Any
 
-from a11y_assist.outputs.options import ReportOptions
+from a11y_assist.outputs.summary import ReportOptions
 from a11y_assist.results import Control, Finding, ScreenResult, Skipped, Suggestion
 
 SCHEMA = 1
 
 
 def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
-    """One screen a line, each as it arrives, so that memory does not grow with the screens."""
+    """Yields one screen a line, each as it arrives, so that memory does not grow with the screens."""
     separator = f'{{"schema": {SCHEMA}, "screens": [\n'
     closing = f"{separator}]}}\n"
     for result in results:
@@ -26,6 +27,7 @@ def screen_object(result: ScreenResult) -> dict[str, Any]:
         "package": result.package,
         "title": result.title,
         "size": list(result.size),
+        **asdict(result.state),
         "dpi": result.dpi,
         "error": result.error,
         "inspectable": result.inspectable,
@@ -76,8 +78,15 @@ def suggestion_fields(suggestion: Suggestion | None) -> dict[str, Any]:
         "confidence": suggestion and round(suggestion.confidence, 4),
         "icon": suggestion and (suggestion.icon or None),
         "origin": suggestion and suggestion.origin.value,
+        "meaning": suggestion and suggestion.meaning,
+        "language": suggestion and suggestion.language,
     }
 
 
 def _skipped(skipped: Skipped) -> dict[str, Any]:
-    return {"rule": skipped.rule, "bounds": skipped.bounds and list(skipped.bounds), "reason": skipped.reason}
+    return {
+        "rule": skipped.rule,
+        "bounds": skipped.bounds and list(skipped.bounds),
+        "reason": skipped.reason,
+        "code": skipped.code.name.lower(),
+    }

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
-from a11y_assist.outputs.options import ReportOptions
-from a11y_assist.outputs.safe_text import printable
-from a11y_assist.outputs.tally import NO_APP_SCREEN, Tally
+from a11y_assist.outputs.summary import NO_APP_SCREEN, ReportOptions, Tally
+from a11y_assist.outputs.terminal import printable
 from a11y_assist.outputs.wording import NOT_INSPECTABLE, bounds_text, element_name, finding_sentence, hidden_remark
 from a11y_assist.results import Finding, ScreenResult, Severity
 from a11y_assist.rules import RULES

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from a11y_assist.outputs.options import ReportOptions
-from a11y_assist.outputs.safe_text import printable
-from a11y_assist.outputs.summary import NOUNS, Problem, Summary
+from a11y_assist.outputs.summary import NOUNS, Problem, ReportOptions, Summary
+from a11y_assist.outputs.terminal import printable
 from a11y_assist.outputs.wording import counted, element_name, suggestion_sentence
 from a11y_assist.results import ScreenResult
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from a11y_assist.outputs.terminal import Line, line
-from a11y_assist.rules import RULES, Rule
+from a11y_assist.rules import RULES
+from a11y_assist.rules.rule import Rule
 
 _INTRODUCTION = """\
 # Rules
@@ -71,7 +72,7 @@ def _traits(rule: Rule) -> str:
         rule.severity.capitalize(): True,
         "needs a screenshot": rule.needs_screenshot,
         "English only": rule.english_only,
-        "from the model": rule.from_model,
+        "from the model": bool(rule.head),
         "off by default": not rule.on_by_default,
     }
     return ", ".join(trait for trait, holds in traits.items() if holds)

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from a11y_assist import __version__
-from a11y_assist.outputs.options import ReportOptions
-from a11y_assist.outputs.safe_text import printable
-from a11y_assist.outputs.summary import Summary
+from a11y_assist.outputs.summary import ReportOptions, Summary
+from a11y_assist.outputs.terminal import printable
 from a11y_assist.outputs.wording import finding_sentence
 from a11y_assist.results import Finding, ScreenResult, Severity
-from a11y_assist.rules import RULES, Rule
+from a11y_assist.rules import RULES
+from a11y_assist.rules.rule import Rule
+from a11y_assist.version import __version__
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
@@ -54,21 +54,21 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 
 def _result(finding: Finding, screen: ScreenResult, options: ReportOptions) -> dict[str, Any]:
-    """It points at the element's source where that is known, and else at the capture."""
+    """Builds a result that points at the element's source where that is known, and else at the capture."""
     first, *others = [*options.locate(finding.resource_id), (Path(screen.source), 1)]
     return {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.severity],
         "message": _message(finding_sentence(finding)),
         "locations": [_location(*first)],
-        "relatedLocations": [{"id": number, **_location(*place)} for number, place in enumerate(others, 1)],
+        "relatedLocations": [{"id": number, **_location(*occurrence)} for number, occurrence in enumerate(others, 1)],
         "partialFingerprints": {"a11yAssist/v1": finding.fingerprint} if finding.fingerprint else {},
         "properties": {"screen": screen.source, "bounds": list(finding.bounds), "evidence": dict(finding.evidence)},
     }
 
 
 def _location(path: Path, line: int) -> dict[str, Any]:
-    """Code scanning wants paths relative to the repository, which is where CI runs."""
+    """Builds a location. Code scanning wants paths relative to the repository, which is where CI runs."""
     if path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
@@ -76,6 +76,6 @@ def _location(path: Path, line: int) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """Even in plain text, SARIF reads `[words](target)` as a link and `{0}` as a placeholder."""
+    """Escapes a message: even in plain text, SARIF reads `[words](target)` as a link and `{0}` as a placeholder."""
     text = re.sub(r"[{}]", r"\g<0>\g<0>", printable(text))
     return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text}

@@ -1,20 +1,61 @@
-"""A run as reports for people tell it: each fault once, with its places, and what was not checked."""
+"""A run as reports for people tell it: each fault once, with its indexs, and what was not checked."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, takewhile
+from pathlib import Path
 from typing import NamedTuple
 
-from a11y_assist.outputs.tally import Tally
-from a11y_assist.outputs.wording import about_screen, counted, hidden_remark, offered_label
+from a11y_assist.outputs.wording import about_screen, counted, hidden_remark
 from a11y_assist.results import Finding, ScreenResult, Severity
-from a11y_assist.rules import RULES, Rule
+from a11y_assist.rules import RULES
+from a11y_assist.rules.rule import Rule
+
+NO_APP_SCREEN = "No screen of an app was seen, so nothing was checked. Unlock the device, open the app and try again."
 
 
-class Place(NamedTuple):
+NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    fail_on: Severity | None = Severity.ERROR
+    """JUnit marks findings from this level up as failures."""
+    locate: Callable[[str], Sequence[tuple[Path, int]]] = lambda _: []
+    """The source files and lines that declare a resource id, for SARIF."""
+
+
+def failing_level(fail_on: str) -> Severity | None:
+    return None if fail_on == "never" else Severity(fail_on)
+
+
+@dataclass
+class Tally:
+    inspected: int = 0
+    unreadable: int = 0
+    hidden: int = 0
+    findings: Counter[Severity] = field(default_factory=Counter)
+
+    def add(self, result: ScreenResult) -> ScreenResult:
+        self.inspected += result.inspectable
+        self.unreadable += result.error is not None
+        self.hidden += len(result.hidden)
+        self.findings.update(finding.severity for finding in result.findings)
+        return result
+
+    @property
+    def complete(self) -> bool:
+        """Whether an app was seen and every screen was read. Without that, having no findings proves nothing."""
+        return self.inspected > 0 and not self.unreadable
+
+    def fails(self, level: Severity | None) -> bool:
+        return level is not None and any(severity.at_least(level) for severity in self.findings)
+
+
+class Occurrence(NamedTuple):
     screen: int
     """An index into `Summary.screens`."""
     name: str
@@ -25,21 +66,23 @@ class Place(NamedTuple):
 class Problem:
     """One fault, wherever it occurs."""
 
-    places: list[Place]
+    occurrences: list[Occurrence]
 
     @property
     def finding(self) -> Finding:
-        return self.places[0].finding
+        return self.occurrences[0].finding
 
     @property
-    def by_screen(self) -> list[list[Place]]:
-        return [list(places) for _, places in groupby(self.places, key=lambda place: place.screen)]
+    def by_screen(self) -> list[list[Occurrence]]:
+        return [
+            list(occurrences) for _, occurrences in groupby(self.occurrences, key=lambda occurrence: occurrence.screen)
+        ]
 
     @property
     def other_labels(self) -> str:
         """Rows that share a view can each need their own words, which one suggestion would hide."""
-        first = offered_label(self.finding)
-        labels = (offered_label(place.finding) for place in self.places)
+        first = self.finding.offered_label
+        labels = (occurrence.finding.offered_label for occurrence in self.occurrences)
         others = list(dict.fromkeys(f'"{it.hedged}"' for it in labels if it and not (first and it.text == first.text)))
         more = f" and {len(others) - 3:,} more" if len(others) > 3 else ""
         return f"Suggested in its other places: {', '.join(others[:3])}{more}." if others else ""
@@ -81,8 +124,8 @@ class Summary:
     def remarks(self) -> list[str]:
         """What the headline's counts leave out."""
         remarks = []
-        if (places := self.tally.findings.total()) > len(self.problems):
-            remarks.append(f"A fault that repeats is counted once; there are {places:,} occurrences in all.")
+        if (occurrences := self.tally.findings.total()) > len(self.problems):
+            remarks.append(f"A fault that repeats is counted once; there are {occurrences:,} occurrences in all.")
         if self.tally.hidden:
             remarks.append(hidden_remark(self.tally.hidden))
         return remarks
@@ -115,29 +158,26 @@ class Summary:
         return gaps
 
 
-NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
-
-
 def _some(sources: list[str]) -> str:
     return sources[0] + (f" and {len(sources) - 1:,} more" if len(sources) > 1 else "")
 
 
 def _common_folder(sources: list[str]) -> str:
-    """With its last separator. Sources are text and not paths: a device's serial, or a member of a zip."""
+    """Returns the folder that all sources share. They are text, not paths: a serial, or a member of a zip."""
     folders = (re.findall(r"[^/\\]*[/\\]", source) for source in sources)
     return "".join(parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False)))
 
 
 def _sections(screens: list[ScreenResult], names: list[str]) -> list[Section]:
-    """The worst first; otherwise rules keep their own order, and problems that of the screens."""
-    groups: dict[tuple[str, Severity, object], list[Place]] = defaultdict(list)
+    """Groups findings by rule and problem: the worst first, and otherwise in the order of rules and screens."""
+    groups: dict[tuple[str, Severity, object], list[Occurrence]] = defaultdict(list)
     for index, screen in enumerate(screens):
         for finding in screen.findings:
             key = finding.rule, finding.severity, finding.group or object()
-            groups[key].append(Place(index, names[index], finding))
+            groups[key].append(Occurrence(index, names[index], finding))
     rank = list(Severity).index
     by_rule: dict[str, list[Problem]] = {rule: [] for rule in RULES}
-    for (rule, _, _), places in sorted(groups.items(), key=lambda group: rank(group[0][1])):
-        by_rule[rule].append(Problem(places))
+    for (rule, _, _), occurrences in sorted(groups.items(), key=lambda group: rank(group[0][1])):
+        by_rule[rule].append(Problem(occurrences))
     sections = [Section(RULES[rule], problems) for rule, problems in by_rule.items() if problems]
     return sorted(sections, key=lambda section: rank(section.problems[0].finding.severity))

@@ -1,17 +1,30 @@
 """Lines for people: coloured and wrapped in a terminal, plain and whole in a pipe or file."""
 
+import re
 import sys
 from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from a11y_assist.outputs.safe_text import printable
-
 if TYPE_CHECKING:
     from rich.console import Console
 
+
+_BREAKS = re.compile(r"[\t\n\r\u2028\u2029]+")
+# C0 and C1 controls start escape sequences; bidi embeddings, overrides and isolates reorder the text after them;
+# surrogates (from undecodable file names) and non-characters are illegal in UTF-8 or XML.
+_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
 Span = tuple[str, str]
 """Any text, and the rich style to show it in."""
+
+
+def printable(text: str) -> str:
+    """Makes text one line that a terminal or an XML file can hold, with control characters spelled out.
+
+    Give it to rich inside a `Text`, never as a plain string, which rich reads as markup.
+    """
+    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], _BREAKS.sub(" ", text))
 
 
 class Line(NamedTuple):

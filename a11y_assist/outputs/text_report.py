@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from a11y_assist.outputs.options import ReportOptions
-from a11y_assist.outputs.summary import NOUNS, Problem, Summary
+from a11y_assist.outputs.summary import NOUNS, Problem, ReportOptions, Summary
 from a11y_assist.outputs.terminal import Line, line
-from a11y_assist.outputs.wording import element_name, offered_label, provenance
+from a11y_assist.outputs.wording import element_name, provenance
 from a11y_assist.results import ScreenResult, Severity
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue"}
@@ -41,7 +40,7 @@ def _problem_lines(problem: Problem) -> Iterator[Line]:
     finding = problem.finding
     level = (f"  {NOUNS[finding.severity]:<9}", COLOURS[finding.severity])
     yield line((element_name(finding), "bold"), (f"  {finding.message}", ""), margin=level)
-    if label := offered_label(finding):
+    if label := finding.offered_label:
         words = (f'"{label.text}"', "bold cyan")
         yield line(("Suggested label: ", "cyan"), words, (f" ({provenance(label)})", "dim"), margin=_INDENT)
     if others := problem.other_labels:

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from a11y_assist.results import CONFIDENT, Control, Finding, Origin, Remedy, Suggestion
-from a11y_assist.screen.box import Box
+from a11y_assist.results import CONFIDENT, Control, Finding, Origin, Suggestion
+from a11y_assist.screen import Box
 
 if TYPE_CHECKING:
-    from a11y_assist.find.matches import Match
+    from a11y_assist.results import Match
 
 NOT_INSPECTABLE = "Not inspectable: a screen reader finds nothing of the app to stop on."
 _LONGEST_LABEL = 40
@@ -25,24 +25,18 @@ def about_screen(source: str, message: str) -> str:
 
 
 def bounds_text(box: Box) -> str:
-    """As a dump writes them, so that they can be searched for."""
+    """Formats bounds as a dump writes them, so that they can be searched for."""
     return "[{},{}][{},{}]".format(*box)
 
 
 def element_name(element: "Finding | Control | Match") -> str:
-    """Enough for a developer to find the view: `ImageButton #share`, `Button "Buy"` or `View at [0,0][9,9]`."""
+    """Names a view for a developer: `ImageButton #share`, `Button "Buy"` or `View at [0,0][9,9]`."""
     parts = [element.class_name.rpartition(".")[2] or "View"]
     if element.resource_id:
         parts.append("#" + element.resource_id.rpartition(":id/")[2])
     if label := element.label:
         parts.append(f'"{label[: _LONGEST_LABEL - 1]}…"' if len(label) > _LONGEST_LABEL else f'"{label}"')
     return " ".join(parts if len(parts) > 1 else [*parts, "at", bounds_text(element.bounds)])
-
-
-def offered_label(finding: Finding) -> Suggestion | None:
-    """The suggestion, if it is worth showing and a label is what the element needs."""
-    suggestion = finding.suggestion
-    return suggestion if suggestion and suggestion.hedged and finding.remedy is Remedy.LABEL else None
 
 
 def provenance(suggestion: Suggestion) -> str:
@@ -54,7 +48,7 @@ def provenance(suggestion: Suggestion) -> str:
 
 
 def suggestion_sentence(finding: Finding) -> str:
-    label = offered_label(finding)
+    label = finding.offered_label
     return f'Suggested label: "{label.text}" ({provenance(label)}).' if label else ""
 
 

@@ -1,7 +1,20 @@
-"""The audit's rules. To add one, write a module that defines RULE, and list it in `catalogue`."""
+"""Every rule, by id. To add one, write a module that defines RULE, and list it here."""
 
-from a11y_assist.rules.catalogue import RULES
-from a11y_assist.rules.engine import check_screen
+from collections.abc import Collection
+from importlib import import_module
+
 from a11y_assist.rules.rule import Rule
 
-__all__ = ["RULES", "Rule", "check_screen"]
+# In the order that reports give them.
+_MODULES = """
+missing_label small_target editable_description duplicate_bounds text_contrast image_contrast junk_label label_in_name
+duplicate_label redundant_description vague_link unreachable_action unlabelled_image unknown_class unexposed_text
+misleading_label missing_role ungrouped_content inconsistent_label
+"""
+_RULES: list[Rule] = [import_module(f"{__name__}.{module}").RULE for module in _MODULES.split()]
+RULES = {rule.id: rule for rule in _RULES}
+
+
+def enabled_rules(on: Collection[str] = (), off: Collection[str] = ()) -> list[Rule]:
+    """Returns the rules that are on by default or named in `on`, less those in `off`."""
+    return [rule for rule in _RULES if rule.id not in off and (rule.on_by_default or rule.id in on)]

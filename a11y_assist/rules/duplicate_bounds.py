@@ -2,34 +2,35 @@
 
 from collections import defaultdict
 
-from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Aside, Evidence, Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.results import Severity, SkipReason
+from a11y_assist.rules.rule import Evidence, Rule, RuleContext, Skip, Verdicts, Violation
 from a11y_assist.screen import Box, Element
 
 
-def check(subject: Subject) -> Verdicts:
-    places: dict[Box, list[Element]] = defaultdict(list)
-    for node in subject.elements:
-        if node.tappable:
-            places[node.box].append(node)
-    for group in places.values():
+def check(context: RuleContext) -> Verdicts:
+    by_bounds: dict[Box, list[Element]] = defaultdict(list)
+    for element in context.elements:
+        if element.tappable:
+            by_bounds[element.box].append(element)
+    for group in by_bounds.values():
         if len(group) < 2:
             continue
-        shown = [node for node in group if not subject.screen.visibility.hidden(node)]
+        shown = [element for element in group if not context.screen.visibility.hidden(element)]
         clicks, long_clicks = (
-            [node for node in shown if node.clickable],
-            [node for node in shown if node.long_clickable],
+            [element for element in shown if element.clickable],
+            [element for element in shown if element.long_clickable],
         )
-        nodes = max(clicks, long_clicks, key=len)
-        if len(nodes) < 2:
+        elements = max(clicks, long_clicks, key=len)
+        if len(elements) < 2:
             continue
-        if any(subject.screen.visibility.cut(nodes[0])):
-            yield Aside(nodes[0], "cut by a scroller, which can give different targets the same bounds")
+        if any(context.screen.visibility.cut(elements[0])):
+            yield Skip(elements[0], SkipReason.CUT_BOUNDS)
         else:
-            message = f"{len(nodes)} targets have these same bounds, and a touch reaches only one."
-            evidence: Evidence = {"count": len(nodes), "other": nodes[1].resource_id or nodes[1].class_name}
-            yield Fault(nodes[0], message, evidence, Severity.INFO if any(map(subject.is_page, nodes)) else None)
+            message = f"{len(elements)} targets have these same bounds, and a touch reaches only one."
+            evidence: Evidence = {"count": len(elements), "other": elements[1].resource_id or elements[1].class_name}
+            yield Violation(
+                elements[0], message, evidence, Severity.INFO if any(map(context.screen.is_page, elements)) else None
+            )
 
 
 RULE = Rule(

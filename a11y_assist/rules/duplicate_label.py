@@ -3,28 +3,29 @@
 from collections import defaultdict
 
 from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation
 from a11y_assist.screen import Element
-from a11y_assist.screen.echoes import WITHHELD
+from a11y_assist.screen.element import WITHHELD
 
 
-def check(subject: Subject) -> Verdicts:
+def check(context: RuleContext) -> Verdicts:
     groups: dict[str, list[Element]] = defaultdict(list)
-    for stop in subject.screen.stops:
+    for stop in context.screen.stops:
         # Names that differ only in a withheld password are not known to be the same.
         if stop.label and WITHHELD not in stop.label and not stop.element.text_withheld:
             groups[stop.label].append(stop.element)
     for label, group in groups.items():
         if len(group) < 2:
             continue
-        nodes = [node for node in group if not subject.screen.visibility.hidden(node)]
-        if len(nodes) < 2:
+        elements = [element for element in group if not context.screen.visibility.hidden(element)]
+        if len(elements) < 2:
             continue
-        controls = [node for node in nodes if node.clickable]
-        message = f'{len(nodes)} stops are named "{label}", so a listener cannot tell them apart.'
+        controls = [element for element in elements if element.clickable]
+        message = f'{len(elements)} stops are named "{label}", so a listener cannot tell them apart.'
         severity = None if len(controls) > 1 else Severity.INFO
-        yield Fault((controls or nodes)[0], message, {"count": len(nodes), "controls": len(controls)}, severity)
+        yield Violation(
+            (controls or elements)[0], message, {"count": len(elements), "controls": len(controls)}, severity
+        )
 
 
 RULE = Rule(

@@ -1,17 +1,16 @@
 """A text field with a content description."""
 
+from a11y_assist.language.words import spoken
 from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation
 from a11y_assist.screen import Widget
-from a11y_assist.screen.words import spoken
 
 
-def check(subject: Subject) -> Verdicts:
-    for node in subject.elements:
-        if node.widget is Widget.FIELD and (description := spoken(node.description)):
+def check(context: RuleContext) -> Verdicts:
+    for element in context.elements:
+        if element.widget is Widget.FIELD and (description := spoken(element.description)):
             message = f'This field is named by the description "{description}"; use a hint or a caption.'
-            yield Fault(node, message, {"description": description})
+            yield Violation(element, message, {"description": description})
 
 
 RULE = Rule(

@@ -1,44 +1,44 @@
 """An icon that is too faint for its background."""
 
-from a11y_assist.results import Severity
-from a11y_assist.rules.ink import Unclear, measure
-from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.results import Severity, SkipReason
+from a11y_assist.rules.contrast import measure
+from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
 from a11y_assist.screen import Element, Widget
-from a11y_assist.screen.widgets import IMAGES
+from a11y_assist.screen.element import IMAGES
 
+# WCAG 1.4.11 gives the ratio. The rest is set by judgement.
 _NEEDED = 3.0
 _LARGEST_ICON_DP = 72
 _SMALLEST_ICON_DP = 10
 _THIN_STROKE_LOSS = 1.12
 
 
-def check(subject: Subject) -> Verdicts:
-    screen = subject.screen
+def check(context: RuleContext) -> Verdicts:
+    screen = context.screen
     assert screen.image
-    for node in subject.elements:
-        if node.children or not _is_icon(node, subject):
+    for element in context.elements:
+        if element.children or not _is_icon(element, context):
             continue
-        if reason := screen.visibility.obscured(node):
-            yield Aside(node, reason)
+        if reason := screen.visibility.obscured(element):
+            yield Skip(element, SkipReason.OBSCURED, reason)
             continue
-        ink = measure(screen.image, node.box.intersection(screen.display), is_text=False, enough=_NEEDED)
-        if isinstance(ink, Unclear):
-            yield Aside(node, ink.value)
+        ink = measure(screen.image, element.box.intersection(screen.display), is_text=False, enough=_NEEDED)
+        if isinstance(ink, SkipReason):
+            yield Skip(element, ink)
         elif ink and not ink.one_colour:
-            yield Aside(node, "cannot tell: it is a picture in several colours")
+            yield Skip(element, SkipReason.SEVERAL_COLOURS)
         elif ink and ink.ratio * (1 if ink.solid else _THIN_STROKE_LOSS) < _NEEDED:
-            yield Fault(node, ink.advice(_NEEDED), ink.evidence(_NEEDED))
+            yield Violation(element, ink.advice(_NEEDED), ink.evidence(_NEEDED))
 
 
-def _is_icon(node: Element, subject: Subject) -> bool:
-    """A glyph that is all there is to see of a control. One beside its own caption is decoration."""
-    stop = subject.stop_around.get(node)
-    if not (stop and stop.element.tappable) or stop.element in subject.showing_text or node in subject.disabled:
+def _is_icon(element: Element, context: RuleContext) -> bool:
+    """Tells whether a glyph is all there is to see of a control. One beside its own caption is decoration."""
+    stop = context.stop_around.get(element)
+    if not (stop and stop.element.tappable) or stop.element in context.showing_text or element in context.disabled:
         return False
-    drawn = node.widget in IMAGES or node is stop.element or bool(node.description)
-    short, long = sorted((subject.dp(node.box.width), subject.dp(node.box.height)))
-    is_input = node.checkable or node.widget is Widget.FIELD
+    drawn = element.widget in IMAGES or element is stop.element or bool(element.description)
+    short, long = sorted((context.dp(element.box.width), context.dp(element.box.height)))
+    is_input = element.checkable or element.widget is Widget.FIELD
     return drawn and not is_input and short >= _SMALLEST_ICON_DP and long <= _LARGEST_ICON_DP
 
 

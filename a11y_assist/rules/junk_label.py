@@ -2,12 +2,11 @@
 
 import re
 
+from a11y_assist.language.words import spoken
 from a11y_assist.results import Remedy, Severity
-from a11y_assist.rules.rule import Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation
 from a11y_assist.screen import Element
-from a11y_assist.screen.widgets import IMAGES
-from a11y_assist.screen.words import spoken
+from a11y_assist.screen.element import IMAGES
 
 _JUNK = {
     "a placeholder": re.compile(
@@ -24,24 +23,26 @@ _JUNK = {
 _LONGEST = 200
 
 
-def check(subject: Subject) -> Verdicts:
-    for node in subject.elements:
-        name = spoken(node.description or (node.text if node.widget in IMAGES else ""))
-        if not name or len(name) > _LONGEST or node not in subject.stop_around:
+def check(context: RuleContext) -> Verdicts:
+    for element in context.elements:
+        name = spoken(element.description or (element.text if element.widget in IMAGES else ""))
+        if not name or len(name) > _LONGEST or element not in context.stop_around:
             continue
         kind = junk_kind(name)
-        if kind and not _shows(node, name):
-            yield Fault(node, f'"{name}" is {kind}, not a name.', {"name": name, "kind": kind}, remedy=Remedy.LABEL)
+        if kind and not _shows(element, name):
+            yield Violation(
+                element, f'"{name}" is {kind}, not a name.', {"name": name, "kind": kind}, remedy=Remedy.LABEL
+            )
 
 
 def junk_kind(name: str) -> str | None:
     return next((kind for kind, pattern in _JUNK.items() if pattern.fullmatch(name)), None)
 
 
-def _shows(node: Element, name: str) -> bool:
-    """A user name or a file name is the right name for the view that shows it, and for the picture beside that."""
-    family = (node.parent or node).children[max(0, node.branch - 2) : node.branch + 3]
-    return any(other.widget not in IMAGES and spoken(other.text) == name for other in (*family, *node.children[:4]))
+def _shows(element: Element, name: str) -> bool:
+    """Tells whether the view, or one beside it, shows the name. A user name or file name is then the right name."""
+    family = (element.parent or element).children[max(0, element.branch - 2) : element.branch + 3]
+    return any(other.widget not in IMAGES and spoken(other.text) == name for other in (*family, *element.children[:4]))
 
 
 RULE = Rule(

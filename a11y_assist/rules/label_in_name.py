@@ -1,39 +1,39 @@
 """A description that leaves out the words on the control."""
 
+from a11y_assist.language.words import spoken
 from a11y_assist.results import Severity
-from a11y_assist.rules.english import WORD
-from a11y_assist.rules.rule import Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject, shown_text
+from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation, shown_text
 from a11y_assist.screen import Element, Widget
-from a11y_assist.screen.words import spoken
 
 _LONGEST_CAPTION = 4
 
 
-def check(subject: Subject) -> Verdicts:
-    for stop in subject.screen.stops:
-        node = stop.element
-        name = spoken(node.description)
-        if not (name and node.tappable and node in subject.showing_text) or node.widget is Widget.FIELD:
+def check(context: RuleContext) -> Verdicts:
+    for stop in context.screen.stops:
+        element = stop.element
+        name = spoken(element.description)
+        if not (name and element.tappable and element in context.showing_text) or element.widget is Widget.FIELD:
             continue
-        captions = _captions(node)
+        captions = _captions(element)
         if captions and not any(_letters(caption) in _letters(name) for caption in captions):
             message = f'It shows "{captions[0]}" and is named "{name}", so saying what it shows does not work.'
             sure = len(captions) == 1 and len(captions[0].split()) <= _LONGEST_CAPTION
-            yield Fault(node, message, {"text": captions[0], "description": name}, None if sure else Severity.INFO)
+            yield Violation(
+                element, message, {"text": captions[0], "description": name}, None if sure else Severity.INFO
+            )
 
 
-def _captions(node: Element) -> list[str]:
-    """The words on a control. A lone letter or a number is a symbol, such as B for bold or a badge's count."""
-    captions = [caption] if len(_letters(caption := shown_text(node))) > 1 else []
-    for child in node.children:
+def _captions(element: Element) -> list[str]:
+    """Returns the words on a control. A lone letter or a number is a symbol, such as B for bold or a badge's count."""
+    captions = [caption] if len(_letters(caption := shown_text(element))) > 1 else []
+    for child in element.children:
         if child.visible and not child.actionable:
             captions += _captions(child)
     return captions
 
 
 def _letters(text: str) -> str:
-    return "".join(WORD.findall(text.casefold()))
+    return "".join(filter(str.isalpha, text.casefold()))
 
 
 RULE = Rule(

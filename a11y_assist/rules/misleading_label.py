@@ -1,27 +1,21 @@
 """A description that names another icon than the one shown."""
 
-from a11y_assist.results import Severity
-from a11y_assist.rules.english import seems_english
-from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.inference.prediction import Head
+from a11y_assist.language.detection import ENGLISH, detect_language
+from a11y_assist.results import Severity, SkipReason
+from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
 
 
-def check(subject: Subject) -> Verdicts:
-    inspector = subject.inspector
-    if not subject.in_english:
-        return
-    icons = [stop for stop in subject.screen.stops if stop.label and stop.element in subject.understanding.suggestions]
-    for stop, icon, fit in inspector.label_doubts(icons):
-        node = stop.element
-        if fit is None or not seems_english(stop.label or ""):
-            yield Aside(node, "the label is not in English words that the model knows")
-        elif reason := subject.screen.visibility.obscured(node):
-            yield Aside(node, reason)
+def check(context: RuleContext) -> Verdicts:
+    for element, (icon, fit) in context.prediction.label_doubts.items() if context.screen.may_be_english else ():
+        label = context.stop_at[element].label or ""
+        if fit is None or detect_language(label) not in (None, ENGLISH):
+            yield Skip(element, SkipReason.UNKNOWN_WORDS)
+        elif detail := context.screen.visibility.obscured(element):
+            yield Skip(element, SkipReason.OBSCURED, detail)
         else:
-            message = (
-                f'The model sees the {icon.replace("_", " ")} icon here, which "{stop.label}" does not seem to name.'
-            )
-            yield Fault(node, message, {"icon": icon, "fit": round(fit, 3)})
+            message = f'The model sees the {icon.replace("_", " ")} icon here, which "{label}" does not seem to name.'
+            yield Violation(element, message, {"icon": icon, "fit": round(fit, 3)})
 
 
 RULE = Rule(
@@ -38,6 +32,6 @@ RULE = Rule(
     check=check,
     needs_screenshot=True,
     english_only=True,
-    from_model=True,
+    head=Head.LABEL_FIT,
     on_by_default=False,
 )

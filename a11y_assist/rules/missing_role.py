@@ -1,10 +1,10 @@
 """A plain view that acts as a button, a checkbox or a switch."""
 
-from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.inference.prediction import Head
+from a11y_assist.results import Severity, SkipReason
+from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
 from a11y_assist.screen import Element, Stop, Widget
-from a11y_assist.screen.widgets import COLLECTIONS, IMAGES, TOGGLES
+from a11y_assist.screen.element import COLLECTIONS, IMAGES, TOGGLES
 
 _PLAIN = frozenset({Widget.VIEW, Widget.LAYOUT})
 _CONTROLS = {
@@ -14,49 +14,51 @@ _CONTROLS = {
     "radio": {Widget.RADIO},
 }
 _NO_CONTROL = frozenset({None, "picture", "logo", "color", "other", "drag_handle"})
+# Set by judgement. docs/accuracy.md has the share of real findings that they give.
 _SURE = 0.8
 _SMALLEST_DP = 20
 _TABS = range(3, 8)
 
 
-def check(subject: Subject) -> Verdicts:
-    inspector = subject.inspector
-    plain = [stop.element for stop in subject.screen.stops if _has_no_role(stop) and _is_drawn(stop.element, subject)]
-    for node, widgets in inspector.widget_chances(plain).items():
-        chances = {role: sum(widgets[widget] for widget in kinds) for role, kinds in _CONTROLS.items()}
-        if (chance := sum(chances.values())) < _SURE:
+def check(context: RuleContext) -> Verdicts:
+    for stop in context.screen.stops:
+        element, widgets = stop.element, context.prediction.widgets.get(stop.element)
+        if not (widgets and _has_no_role(stop) and _is_drawn(element, context)):
             continue
-        if reason := subject.screen.visibility.obscured(node):
-            yield Aside(node, reason)
+        roles = {role: sum(widgets[widget] for widget in kinds) for role, kinds in _CONTROLS.items()}
+        if (probability := sum(roles.values())) < _SURE:
+            continue
+        if detail := context.screen.visibility.obscured(element):
+            yield Skip(element, SkipReason.OBSCURED, detail)
             continue
         # Toggles are rare among views, so a picture tells them apart better than the head does.
-        icon = inspector.icon_of(node)
-        role = max(chances, key=chances.__getitem__) if icon is None else icon if icon in chances else "button"
+        icon = context.prediction.icons.get(element)
+        role = max(roles, key=roles.__getitem__) if icon is None else icon if icon in roles else "button"
         message = f"The model takes this for a {role}{' button' * (role == 'radio')}, but it reports no role."
-        yield Fault(node, message, {"role": role, "chance": round(chance, 2)})
+        yield Violation(element, message, {"role": role, "chance": round(probability, 2)})
 
 
-def _is_drawn(node: Element, subject: Subject) -> bool:
-    """As a control is: with its own words or a known icon. Page dots and a row's chevron are not."""
-    if subject.dp(min(node.box.width, node.box.height)) < _SMALLEST_DP or subject.is_page(node):
+def _is_drawn(element: Element, context: RuleContext) -> bool:
+    """Tells whether a view has its own words or a known icon, as a control does. Dots and chevrons do not count."""
+    if context.dp(min(element.box.width, element.box.height)) < _SMALLEST_DP or context.screen.is_page(element):
         return False
-    icon = subject.inspector.icon_of(node)
-    chevron = icon == "arrow_forward" and node.parent in subject.stop_around
-    return bool(node.text) or (icon not in _NO_CONTROL and not chevron)
+    icon = context.prediction.icons.get(element)
+    chevron = icon == "arrow_forward" and element.parent in context.stop_around
+    return bool(element.text) or (icon not in _NO_CONTROL and not chevron)
 
 
 def _has_no_role(stop: Stop) -> bool:
-    node = stop.element
-    if not node.clickable or node.widget not in _PLAIN or stop.utterance.role or _may_have_unseen_role(node):
+    element = stop.element
+    if not element.clickable or element.widget not in _PLAIN or stop.utterance.role or _may_have_unseen_role(element):
         return False
-    return not any(child.widget in TOGGLES or child.widget is Widget.FIELD for child in node.children)
+    return not any(child.widget in TOGGLES or child.widget is Widget.FIELD for child in element.children)
 
 
-def _may_have_unseen_role(node: Element) -> bool:
-    """A tab's, a link's and a Compose switch's role is a role description, which no dump holds."""
-    if node.checkable or (node.parent and (node.parent.widget in COLLECTIONS or _is_tab_bar(node.parent))):
+def _may_have_unseen_role(element: Element) -> bool:
+    """Tells a tab, a link or a Compose switch, whose role is a role description that no dump holds."""
+    if element.checkable or (element.parent and (element.parent.widget in COLLECTIONS or _is_tab_bar(element.parent))):
         return True
-    return any(above.widget is Widget.WEB for above in node.ancestors())
+    return any(above.widget is Widget.WEB for above in element.ancestors())
 
 
 def _is_tab_bar(bar: Element) -> bool:
@@ -78,5 +80,5 @@ RULE = Rule(
     fix_compose="Pass `role = Role.Button` to `clickable`, or use `toggleable` with `Role.Checkbox` or `Role.Switch`.",
     check=check,
     needs_screenshot=True,
-    from_model=True,
+    head=Head.ELEMENT_CLASS,
 )

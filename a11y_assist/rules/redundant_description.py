@@ -2,10 +2,9 @@
 
 import re
 
+from a11y_assist.language.words import spoken
 from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
-from a11y_assist.screen.words import spoken
+from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation
 
 _REDUNDANT = re.compile(
     r"\b(?:(?P<role>button|check ?box)|(?P<state>(?<!\d )(?:un)?(?:checked|selected))|(?P<gesture>click|swipe|tap))\b",
@@ -13,18 +12,18 @@ _REDUNDANT = re.compile(
 )
 
 
-def check(subject: Subject) -> Verdicts:
-    for node in subject.elements:
-        if not node.description or not (found := _REDUNDANT.search(node.description)):
+def check(context: RuleContext) -> Verdicts:
+    for element in context.elements:
+        if not element.description or not (found := _REDUNDANT.search(element.description)):
             continue
-        description = spoken(node.description)
-        if description.casefold() == spoken(node.text).casefold():  # the words on show belong in the name
+        description = spoken(element.description)
+        if description.casefold() == spoken(element.text).casefold():  # the words on show belong in the name
             continue
         message = f'"{description}" says "{found[0]}"; leave the {found.lastgroup} to the screen reader.'
         words = ", ".join(dict.fromkeys(match[0] for match in _REDUNDANT.finditer(description)))
         # Flutter and the web put plain text in the description, where such a word is often just prose.
-        severity = None if node.actionable or len(description.split()) <= 4 else Severity.INFO
-        yield Fault(node, message, {"description": description, "words": words}, severity)
+        severity = None if element.actionable or len(description.split()) <= 4 else Severity.INFO
+        yield Violation(element, message, {"description": description, "words": words}, severity)
 
 
 RULE = Rule(

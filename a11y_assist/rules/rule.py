@@ -1,12 +1,24 @@
 """What a rule is, and what it reports."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from a11y_assist.results import Remedy, Severity
-from a11y_assist.rules.subject import Subject
-from a11y_assist.screen import Box, Element
+from a11y_assist.inference.prediction import Head, Prediction
+from a11y_assist.language.words import spoken
+from a11y_assist.results import Finding, Remedy, Severity, SkipReason
+from a11y_assist.screen import Box, Element, Screen, Stop, Widget
+from a11y_assist.screen.element import IMAGES
+from a11y_assist.screen.screenshot import colour_range
+from a11y_assist.screen.speech import own_text
+
+# Android's tablet layouts start at 600 dp, and its lowest density is 120. The rest is set by judgement.
+_WIDEST_PHONE_DP = 600
+_WIDEST_TABLET_DP = 1000
+_PHONE_ASPECT = 1.75
+_LOWEST_DPI = 120
+_FLAT = 10
 
 Evidence = Mapping[str, str | int | float | bool]
 
@@ -25,8 +37,77 @@ _CRITERIA = {
 }
 
 
+def shown_text(element: Element) -> str:
+    """Returns the words that a node draws. On the web, an image's text is its description."""
+    if element.widget in IMAGES or element.widget is Widget.WEB or not (element.text or element.hint):
+        return ""
+    words = own_text(element) or (spoken(element.hint) if element.widget is Widget.FIELD else "")
+    return words if any(map(str.isalnum, words)) else ""
+
+
+@dataclass(frozen=True, eq=False)
+class RuleContext:
+    screen: Screen
+    prediction: Prediction
+
+    @cached_property
+    def elements(self) -> list[Element]:
+        """The app's nodes that have a place on the screen, parents first."""
+        return [element for element in self.screen.elements if element.visible and not element.box.empty]
+
+    @cached_property
+    def stop_at(self) -> dict[Element, Stop]:
+        return {stop.element: stop for stop in self.screen.stops}
+
+    @cached_property
+    def stop_around(self) -> dict[Element | None, Stop]:
+        """The nearest stop at or above each element."""
+        around: dict[Element | None, Stop] = {}
+        for element in self.screen.elements:
+            if stop := self.stop_at.get(element) or around.get(element.parent):
+                around[element] = stop
+        return around
+
+    @cached_property
+    def disabled(self) -> set[Element | None]:
+        """The disabled elements, and everything in them."""
+        disabled: set[Element | None] = set()
+        for element in self.screen.elements:
+            if not element.enabled or element.parent in disabled:
+                disabled.add(element)
+        return disabled
+
+    @cached_property
+    def showing_text(self) -> set[Element]:
+        """Nodes with words to read in or below them."""
+        showing: set[Element] = set()
+        for element in reversed(self.elements):
+            if element in showing or shown_text(element):
+                showing.update((element, element.parent or element))
+        return showing
+
+    @cached_property
+    def dpi(self) -> float:
+        """The density or, where it is unknown, the lowest plausible one: the one that makes things largest."""
+        if self.screen.dpi:
+            return self.screen.dpi
+        short, long = sorted((self.screen.display.width, self.screen.display.height))
+        widest = _WIDEST_PHONE_DP if long >= _PHONE_ASPECT * short else _WIDEST_TABLET_DP
+        return max(_LOWEST_DPI, 160 * short / widest)
+
+    def dp(self, pixels: int) -> int:
+        return int(pixels * 160 / self.dpi + 0.5)
+
+    def is_blank(self, element: Element) -> bool:
+        """Tells whether the screenshot shows that nothing is drawn there."""
+        image, box = self.screen.image, element.box.intersection(self.screen.display)
+        if image is None or box.empty or self.screen.visibility.obscured(element):
+            return False
+        return colour_range(image, box) <= _FLAT
+
+
 @dataclass(frozen=True, slots=True)
-class Fault:
+class Violation:
     element: Element
     message: str
     evidence: Evidence = field(default_factory=dict)
@@ -37,14 +118,16 @@ class Fault:
     """Set where the fault is only a part of the element."""
 
 
-class Aside(NamedTuple):
-    """Something that a rule could not judge: one element or, with None, the whole screen."""
+class Skip(NamedTuple):
+    """What a rule could not judge: one element or, with None, the whole screen."""
 
     element: Element | None
-    reason: str
+    reason: SkipReason
+    detail: str = ""
+    """Words to use in place of the reason's own, such as what covers the element."""
 
 
-Verdicts = Iterable[Fault | Aside]
+Verdicts = Iterable[Violation | Skip]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,16 +141,15 @@ class Rule:
     """Why it matters, and exactly what is reported."""
     fix_views: str
     fix_compose: str
-    check: Callable[[Subject], Verdicts]
+    check: Callable[[RuleContext], Verdicts]
     """Faults on covered elements are set aside for it."""
     needs_screenshot: bool = False
     english_only: bool = False
-    from_model: bool = False
+    head: Head | None = None
+    """The model's answer that it reads."""
+    after: Callable[[Finding, Sequence[str]], Finding | None] | None = None
+    """For a rule that needs other screens. It confirms or drops a finding, given the labels of the icon's twins."""
     on_by_default: bool = True
-
-    def runs(self, on: Collection[str], off: Collection[str]) -> bool:
-        """`on` and `off` are rule ids; `off` wins."""
-        return self.id not in off and (self.on_by_default or self.id in on)
 
     @property
     def wcag_title(self) -> str:

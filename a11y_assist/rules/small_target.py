@@ -1,55 +1,55 @@
 """A touch target under 48 dp."""
 
-from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.results import Severity, SkipReason
+from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
 from a11y_assist.screen import Element, Widget
-from a11y_assist.screen.widgets import SCROLLERS
+from a11y_assist.screen.element import SCROLLERS
 
+# Android's guideline, and what Google's Accessibility Test Framework allows at the display's edge.
 _NEEDED_DP = 48
 _NEEDED_AT_EDGE_DP = 32
 
 
-def check(subject: Subject) -> Verdicts:
-    if not subject.screen.dpi:
-        yield Aside(None, "the density is unknown, so only targets too small at any density are reported; pass --dpi")
-    for node in subject.elements:
-        if node.tappable and (verdict := _judge(node, subject)):
+def check(context: RuleContext) -> Verdicts:
+    if not context.screen.dpi:
+        yield Skip(None, SkipReason.NO_DENSITY)
+    for element in context.elements:
+        if element.tappable and (verdict := _judge(element, context)):
             yield verdict
 
 
-def _judge(node: Element, subject: Subject) -> Fault | Aside | None:
-    box, display = node.box, subject.screen.display
-    width, height = subject.dp(box.width), subject.dp(box.height)
+def _judge(element: Element, context: RuleContext) -> Violation | Skip | None:
+    box, display = element.box, context.screen.display
+    width, height = context.dp(box.width), context.dp(box.height)
     needed_width = _NEEDED_AT_EDGE_DP if box.left <= 0 or box.right == display.right else _NEEDED_DP
     needed_height = _NEEDED_AT_EDGE_DP if box.top <= 0 or box.bottom == display.bottom else _NEEDED_DP
     narrow, low = width < needed_width, height < needed_height
     if not (narrow or low):
         return None
-    cut = subject.screen.visibility.cut(node)
+    cut = context.screen.visibility.cut(element)
     narrow, low = narrow and not cut.width, low and not cut.height
     if not (narrow or low):
-        return Aside(node, "cut by a scroller, so its full size is unknown")
-    size = f"{'' if subject.screen.dpi else 'at most '}{width} x {height} dp"
-    doubt = _doubt(node, subject)
+        return Skip(element, SkipReason.CUT_SIZE)
+    size = f"{'' if context.screen.dpi else 'at most '}{width} x {height} dp"
+    doubt = _doubt(element, context)
     evidence = {
         "width_dp": width,
         "height_dp": height,
         "needed_width_dp": needed_width,
         "needed_height_dp": needed_height,
-        "density_known": bool(subject.screen.dpi),
+        "density_known": bool(context.screen.dpi),
     }
     needs = [f"{needed_width} dp wide"] * narrow + [f"{needed_height} dp high"] * low
     message = f"This target is {size}; make it at least {' and '.join(needs)}.{doubt}"
-    return Fault(node, message, evidence, Severity.WARNING if doubt else None)
+    return Violation(element, message, evidence, Severity.WARNING if doubt else None)
 
 
-def _doubt(node: Element, subject: Subject) -> str:
-    for ancestor in node.ancestors():
+def _doubt(element: Element, context: RuleContext) -> str:
+    for ancestor in element.ancestors():
         if ancestor.widget is Widget.WEB:
             return " It is web content, where a link within a sentence may be smaller."
-        shares = (ancestor.clickable and node.clickable) or (ancestor.long_clickable and node.long_clickable)
-        large = shares and subject.dp(min(ancestor.box.width, ancestor.box.height)) >= _NEEDED_DP
+        shares = (ancestor.clickable and element.clickable) or (ancestor.long_clickable and element.long_clickable)
+        large = shares and context.dp(min(ancestor.box.width, ancestor.box.height)) >= _NEEDED_DP
         if large and ancestor.widget not in SCROLLERS:
             return " That is not needed if the larger target around it does the same thing."
     return ""

@@ -1,12 +1,12 @@
 """Text that is too faint for its background."""
 
-from a11y_assist.results import Severity
-from a11y_assist.rules.ink import Ink, Unclear, measure
-from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject, shown_text
+from a11y_assist.results import Severity, SkipReason
+from a11y_assist.rules.contrast import Ink, measure
+from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation, shown_text
 from a11y_assist.screen import Box, Element, Widget
-from a11y_assist.screen.widgets import TOGGLES
+from a11y_assist.screen.element import TOGGLES
 
+# WCAG 1.4.3 gives the ratios. The allowance for thin strokes and the widths of marks are set by judgement.
 _NORMAL, _LARGE = 4.5, 3.0
 _THIN_STROKE_LOSS = 1.12
 # A line's ink is from 0.71 (capitals) to 0.95 (with descenders) of its font size, and large text is 18 sp.
@@ -15,48 +15,57 @@ _MARK_DP = 32
 _SWITCH_DP = 60
 
 
-def check(subject: Subject) -> Verdicts:
-    screen = subject.screen
+def check(context: RuleContext) -> Verdicts:
+    screen = context.screen
     assert screen.image
-    for node in subject.elements:
-        if node.secret or node in subject.disabled or not shown_text(node) or _repeats_children(node, subject):
+    for element in context.elements:
+        if (
+            element.secret
+            or element in context.disabled
+            or not shown_text(element)
+            or _repeats_children(element, context)
+        ):
             continue
-        if reason := screen.visibility.obscured(node):
-            yield Aside(node, reason)
+        if reason := screen.visibility.obscured(element):
+            yield Skip(element, SkipReason.OBSCURED, reason)
             continue
-        ink = measure(screen.image, _text_box(node, subject), is_text=True, enough=_NORMAL)
-        if isinstance(ink, Unclear):
-            yield Aside(node, ink.value)
-        elif ink and (fault := _judge(node, ink, subject)):
-            yield fault
+        ink = measure(screen.image, _text_box(element, context), is_text=True, enough=_NORMAL)
+        if isinstance(ink, SkipReason):
+            yield Skip(element, ink)
+        elif ink and (violation := _judge(element, ink, context)):
+            yield violation
 
 
-def _repeats_children(node: Element, subject: Subject) -> bool:
-    return node.widget is not Widget.FIELD and any(child in subject.showing_text for child in node.children)
+def _repeats_children(element: Element, context: RuleContext) -> bool:
+    return element.widget is not Widget.FIELD and any(child in context.showing_text for child in element.children)
 
 
-def _text_box(node: Element, subject: Subject) -> Box:
-    """Without a toggle's own mark, which may be at either end."""
-    box = node.box.intersection(subject.screen.display)
-    if node.widget not in TOGGLES:
+def _text_box(element: Element, context: RuleContext) -> Box:
+    """Returns the box without a toggle's own mark, which may be at either end."""
+    box = element.box.intersection(context.screen.display)
+    if element.widget not in TOGGLES:
         return box
-    mark = round((_SWITCH_DP if node.widget is Widget.SWITCH else _MARK_DP) * subject.dpi / 160)
+    mark = round((_SWITCH_DP if element.widget is Widget.SWITCH else _MARK_DP) * context.dpi / 160)
     if box.width <= 2 * mark:
         return box
-    return box._replace(right=box.right - mark) if node.widget is Widget.SWITCH else box._replace(left=box.left + mark)
+    on_right = (element.widget is Widget.SWITCH) != context.screen.rtl
+    return box._replace(right=box.right - mark) if on_right else box._replace(left=box.left + mark)
 
 
-def _judge(node: Element, ink: Ink, subject: Subject) -> Fault | None:
+def _judge(element: Element, ink: Ink, context: RuleContext) -> Violation | None:
     at_best = ink.ratio if ink.solid else ink.ratio * _THIN_STROKE_LOSS
-    line_dp = subject.dp(round(ink.line_height))
-    large = line_dp >= _LARGE_LINE_DP and bool(subject.screen.dpi)
+    # Text that is large only by this tester's font scale is small for other users.
+    line_dp = context.dp(round(ink.line_height / (context.screen.state.font_scale or 1)))
+    large = line_dp >= _LARGE_LINE_DP and bool(context.screen.dpi)
     needed = _LARGE if large else _NORMAL
     if at_best >= needed:
         return None
-    evidence = {**ink.evidence(needed), "text": shown_text(node)}
+    evidence = {**ink.evidence(needed), "text": shown_text(element)}
     if at_best >= _LARGE and line_dp > _SMALL_LINE_DP:
-        return Fault(node, f"{ink.advice(needed)} It is enough at 18 sp, or 14 sp bold.", evidence, Severity.INFO)
-    return Fault(node, ink.advice(needed), evidence)
+        return Violation(
+            element, f"{ink.advice(needed)} It is enough at 18 sp, or 14 sp bold.", evidence, Severity.INFO
+        )
+    return Violation(element, ink.advice(needed), evidence)
 
 
 RULE = Rule(

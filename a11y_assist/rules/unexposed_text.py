@@ -3,13 +3,13 @@
 from collections import defaultdict
 from difflib import SequenceMatcher
 
-from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.ocr.engine import TextLine
+from a11y_assist.results import Severity, SkipReason
+from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
 from a11y_assist.screen import Element, Widget
-from a11y_assist.screen.widgets import IMAGES
-from a11y_assist.understanding import TextLine
+from a11y_assist.screen.element import IMAGES
 
+# Set by judgement, not fitted.
 _CONFIDENCE = 0.8
 _INSIDE = 0.3
 _ALIKE = 0.7
@@ -17,35 +17,41 @@ _STATUS_BAR_DP = 28
 _LONGEST_TEXT = 5000
 
 
-def check(subject: Subject) -> Verdicts:
-    lines = subject.understanding.text_lines
+def check(context: RuleContext) -> Verdicts:
+    lines = context.prediction.text_lines
     if lines is None:
-        yield Aside(None, "the screenshot was not read by OCR; pass --ocr, with no keyboard up")
+        yield Skip(None, SkipReason.NO_OCR)
         return
     unexposed: dict[Element, list[TextLine]] = defaultdict(list)
     for line in lines:
-        if line.confidence >= _CONFIDENCE and len(_plain(line.text)) > 2 and (owner := _silent_owner(line, subject)):
+        if line.confidence >= _CONFIDENCE and len(_plain(line.text)) > 2 and (owner := _silent_owner(line, context)):
             unexposed[owner].append(line)
     for owner, found in unexposed.items():
         words = " ".join(line.text for line in found)
         message = f'"{words}" is on the screen, but a screen reader does not say it.'
         severity = None if owner.widget is Widget.SURFACE else Severity.INFO
-        yield Fault(owner, message, {"text": words, "lines": len(found)}, severity)
+        yield Violation(owner, message, {"text": words, "lines": len(found)}, severity)
 
 
-def _silent_owner(line: TextLine, subject: Subject) -> Element | None:
-    """The node that best fits a line, unless some node there says it."""
-    if subject.dp(line.box.centre[1]) < _STATUS_BAR_DP or not subject.screen.visibility.is_app_showing(line.box):
+def _silent_owner(line: TextLine, context: RuleContext) -> Element | None:
+    """Returns the node that best fits a line, unless some node there says it."""
+    if context.dp(line.box.centre[1]) < _STATUS_BAR_DP or not context.screen.visibility.is_app_showing(line.box):
         return None
-    there = [node for node in subject.elements if node.box.intersection(line.box).area >= _INSIDE * line.box.area]
-    there = [node for node in there if not subject.screen.visibility.hidden(node)]
+    there = [
+        element for element in context.elements if element.box.intersection(line.box).area >= _INSIDE * line.box.area
+    ]
+    there = [element for element in there if not context.screen.visibility.hidden(element)]
     if not there:
         return None
-    owner = max(reversed(there), key=lambda node: node.box.intersection(line.box).area / node.box.union(line.box).area)
-    if owner.widget in IMAGES or any(node.secret for node in there):
+    owner = max(
+        reversed(there), key=lambda element: element.box.intersection(line.box).area / element.box.union(line.box).area
+    )
+    if owner.widget in IMAGES or any(element.secret for element in there):
         return None
-    touching = (node for node in subject.elements if not node.box.intersection(line.box).empty)
-    said = _plain(" ".join(f"{node.text} {node.description} {node.hint}" for node in touching)[:_LONGEST_TEXT])
+    touching = (element for element in context.elements if not element.box.intersection(line.box).empty)
+    said = _plain(
+        " ".join(f"{element.text} {element.description} {element.hint}" for element in touching)[:_LONGEST_TEXT]
+    )
     return None if _says(said, _plain(line.text)) else owner
 
 

@@ -1,20 +1,21 @@
 """A class name that screen readers have no role for."""
 
 from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation
 from a11y_assist.screen.focus import is_important
 
 _PLATFORM = ("app", "appwidget", "inputmethodservice", "support", "view", "webkit", "widget")
 _KNOWN = ("androidx", *(f"android.{package}" for package in _PLATFORM))
 
 
-def check(subject: Subject) -> Verdicts:
-    for node in subject.elements:
-        if not node.class_name.startswith(_KNOWN) and is_important(node):
-            what = f"the class {node.class_name}" if node.class_name else "no class"
+def check(context: RuleContext) -> Verdicts:
+    for element in context.elements:
+        if not element.class_name.startswith(_KNOWN) and is_important(element):
+            what = f"the class {element.class_name}" if element.class_name else "no class"
             message = f"This view reports {what}, so a screen reader may not know its role."
-            yield Fault(node, message, {"class": node.class_name}, None if node.actionable else Severity.INFO)
+            yield Violation(
+                element, message, {"class": element.class_name}, None if element.actionable else Severity.INFO
+            )
 
 
 RULE = Rule(

@@ -1,37 +1,39 @@
 """A picture that a screen reader never mentions."""
 
 from a11y_assist.results import Remedy, Severity
-from a11y_assist.rules.rule import Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation
 from a11y_assist.screen import Element
-from a11y_assist.screen.widgets import IMAGES
+from a11y_assist.screen.element import IMAGES
 
+# Set by judgement, not fitted.
 _SMALLEST_DP = 16
 _LARGE_DP = 96
 _BACKDROP_SHARE = 0.6
 _NEIGHBOURS = 6
 
 
-def check(subject: Subject) -> Verdicts:
-    for node in subject.elements:
-        if node.widget not in IMAGES or node.description or node.text or node.important is False:
+def check(context: RuleContext) -> Verdicts:
+    for element in context.elements:
+        if element.widget not in IMAGES or element.description or element.text or element.important is False:
             continue
-        width, height = subject.dp(node.box.width), subject.dp(node.box.height)
-        if node in subject.stop_around or min(width, height) < _SMALLEST_DP:
+        width, height = context.dp(element.box.width), context.dp(element.box.height)
+        if element in context.stop_around or min(width, height) < _SMALLEST_DP:
             continue
-        if subject.screen.visibility.obscured(node) or _is_backdrop(node, subject) or subject.is_blank(node):
+        if context.screen.visibility.obscured(element) or _is_backdrop(element, context) or context.is_blank(element):
             continue
-        alone = node.parent not in subject.showing_text and min(width, height) >= _LARGE_DP
+        alone = element.parent not in context.showing_text and min(width, height) >= _LARGE_DP
         message = "A screen reader never mentions this picture; describe it, unless it is decoration."
         evidence = {"width_dp": width, "height_dp": height}
-        yield Fault(node, message, evidence, None if alone else Severity.INFO, Remedy.LABEL)
+        yield Violation(element, message, evidence, None if alone else Severity.INFO, Remedy.LABEL)
 
 
-def _is_backdrop(node: Element, subject: Subject) -> bool:
-    if node.box.area > _BACKDROP_SHARE * subject.screen.display.area:
+def _is_backdrop(element: Element, context: RuleContext) -> bool:
+    if element.box.area > _BACKDROP_SHARE * context.screen.display.area:
         return True
-    siblings = (node.parent or node).children[max(0, node.branch - _NEIGHBOURS) : node.branch + _NEIGHBOURS]
-    return any(other is not node and 2 * node.box.intersection(other.box).area > other.box.area for other in siblings)
+    siblings = (element.parent or element).children[max(0, element.branch - _NEIGHBOURS) : element.branch + _NEIGHBOURS]
+    return any(
+        other is not element and 2 * element.box.intersection(other.box).area > other.box.area for other in siblings
+    )
 
 
 RULE = Rule(

@@ -1,26 +1,25 @@
 """A clickable container that a screen reader passes over."""
 
-from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Aside, Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.results import Severity, SkipReason
+from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
 from a11y_assist.screen import Element
 
 
-def check(subject: Subject) -> Verdicts:
+def check(context: RuleContext) -> Verdicts:
     inner_targets: dict[Element | None, int] = {}
     holds_stops: set[Element | None] = set()
-    for node in reversed(subject.elements):
-        inside = inner_targets.get(node, 0)
-        passed_over = node in holds_stops and node not in subject.stop_at
-        if passed_over and node.clickable and node.enabled and not subject.is_page(node):
-            if any(subject.screen.visibility.cut(node)):
-                yield Aside(node, "cut by a scroller, so its text may be out of view")
+    for element in reversed(context.elements):
+        inside = inner_targets.get(element, 0)
+        passed_over = element in holds_stops and element not in context.stop_at
+        if passed_over and element.clickable and element.enabled and not context.screen.is_page(element):
+            if any(context.screen.visibility.cut(element)):
+                yield Skip(element, SkipReason.CUT_TEXT)
             else:
                 message = "This is clickable and has no name, so a screen reader stops only on what is inside it."
-                yield Fault(node, message, {"targets_inside": inside}, Severity.INFO if inside else None)
-        inner_targets[node.parent] = inner_targets.get(node.parent, 0) + inside + node.clickable
-        if node in holds_stops or node in subject.stop_at:
-            holds_stops.add(node.parent)
+                yield Violation(element, message, {"targets_inside": inside}, Severity.INFO if inside else None)
+        inner_targets[element.parent] = inner_targets.get(element.parent, 0) + inside + element.clickable
+        if element in holds_stops or element in context.stop_at:
+            holds_stops.add(element.parent)
 
 
 RULE = Rule(

@@ -3,22 +3,21 @@
 import re
 
 from a11y_assist.results import Severity
-from a11y_assist.rules.rule import Fault, Rule, Verdicts
-from a11y_assist.rules.subject import Subject
+from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation
 
 _VAGUE = {"click", "tap", "go", "here", "learn", "more", "this", "page", "link", "about"}
 _MENU_NAMES = {"about", "more", "go", "learn", "link", "page"}
 
 
-def check(subject: Subject) -> Verdicts:
-    for stop in subject.screen.stops:
+def check(context: RuleContext) -> Verdicts:
+    for stop in context.screen.stops:
         if not (stop.label and stop.element.clickable):
             continue
         words = re.findall(r"\w+", stop.label.casefold())
         if words and _VAGUE.issuperset(words):
             usual = len(words) == 1 and words[0] in _MENU_NAMES
             message = f'"{stop.label}" does not say where it leads.'
-            yield Fault(stop.element, message, {"name": stop.label}, Severity.INFO if usual else None)
+            yield Violation(stop.element, message, {"name": stop.label}, Severity.INFO if usual else None)
 
 
 RULE = Rule(

@@ -1,10 +1,9 @@
 """One captured screen, and what a screen reader makes of it."""
 
 from a11y_assist.screen.box import Box
-from a11y_assist.screen.build import build_screen
-from a11y_assist.screen.element import Element
+from a11y_assist.screen.element import Element, Widget
 from a11y_assist.screen.screen import Screen
-from a11y_assist.screen.stops import Stop
-from a11y_assist.screen.widgets import Widget
+from a11y_assist.screen.speech import Stop
+from a11y_assist.screen.state import DeviceState, Direction
 
-__all__ = ["Box", "Element", "Screen", "Stop", "Widget", "build_screen"]
+__all__ = ["Box", "DeviceState", "Direction", "Element", "Screen", "Stop", "Widget"]

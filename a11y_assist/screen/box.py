@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Box(NamedTuple):
-    """Right and bottom are exclusive. Real dumps hold inverted boxes, which count as empty."""
+    """A rectangle whose right and bottom are exclusive. Real dumps hold inverted boxes, which count as empty."""
 
     left: int
     top: int
@@ -42,3 +42,7 @@ class Box(NamedTuple):
 
     def contains(self, other: "Box") -> bool:
         return self[0] <= other[0] and self[1] <= other[1] and self[2] >= other[2] and self[3] >= other[3]
+
+    def mirrored(self, width: int = 0) -> "Box":
+        """Flips the box from left to right, on a display of this width."""
+        return Box(width - self.right, self.top, width - self.left, self.bottom)

@@ -1,15 +1,86 @@
-"""A node of the view hierarchy."""
+"""An element of the view hierarchy, and the platform widget behind its class name.
 
+A dump holds no superclasses, so a subclass is known by its name's ending, as in `AppCompatImageButton`.
+"""
+
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import lru_cache
 
 from a11y_assist.screen.box import Box
-from a11y_assist.screen.widgets import Widget
+
+WITHHELD = "(withheld)"
+"""Takes the value's place, so that a node which said only the value does not become nameless."""
+
+
+class Widget(StrEnum):
+    IMAGE_BUTTON = "ImageButton"
+    IMAGE = "ImageView"
+    SWITCH = "Switch"
+    RADIO = "RadioButton"
+    CHECKBOX = "CheckBox"
+    BUTTON = "Button"
+    FIELD = "EditText"
+    CHECKED_TEXT = "CheckedTextView"
+    TEXT = "TextView"
+    SLIDER = "SeekBar"
+    PROGRESS = "ProgressBar"
+    WEB = "WebView"
+    TAB_BAR = "TabWidget"
+    PAGER = "ViewPager"
+    SPINNER = "Spinner"
+    GRID = "GridView"
+    LIST = "ListView"
+    RECYCLER = "RecyclerView"
+    SCROLL = "ScrollView"
+    SURFACE = "SurfaceView"
+    LAYOUT = "ViewGroup"
+    VIEW = "View"
+
+
+IMAGES = frozenset({Widget.IMAGE, Widget.IMAGE_BUTTON})
+TOGGLES = frozenset({Widget.SWITCH, Widget.RADIO, Widget.CHECKBOX})
+TEXT_VIEWS = TOGGLES | {Widget.TEXT, Widget.CHECKED_TEXT, Widget.BUTTON, Widget.FIELD}
+RANGES = frozenset({Widget.SLIDER, Widget.PROGRESS})
+COLLECTIONS = frozenset({Widget.LIST, Widget.GRID, Widget.RECYCLER})
+SCROLLERS = COLLECTIONS | {Widget.SCROLL}
+
+_ENDINGS = {
+    Widget.IMAGE_BUTTON: "ImageButton|FloatingActionButton|OverflowMenuButton",
+    Widget.IMAGE: "ImageView|Image",
+    Widget.SWITCH: "Switch|SwitchCompat|SwitchMaterial|ToggleButton",
+    Widget.RADIO: "RadioButton",
+    Widget.CHECKBOX: "CheckBox|CompoundButton",
+    Widget.BUTTON: "Button|Chip",
+    Widget.FIELD: "EditText|AutoCompleteTextView|SearchAutoComplete",
+    Widget.CHECKED_TEXT: "CheckedTextView",
+    Widget.TEXT: "TextView|TextClock|Chronometer",
+    Widget.SLIDER: "SeekBar|RatingBar|Slider",
+    Widget.PROGRESS: "ProgressBar|ProgressIndicator",
+    Widget.WEB: "WebView",
+    Widget.TAB_BAR: "TabWidget",
+    Widget.PAGER: "ViewPager2?",
+    Widget.SPINNER: "Spinner",
+    Widget.GRID: "GridView",
+    Widget.LIST: "ListView|Gallery|AdapterView",
+    Widget.RECYCLER: "RecyclerView",
+    Widget.SCROLL: "ScrollView",
+    Widget.SURFACE: "SurfaceView|TextureView|VideoView",
+    Widget.LAYOUT: "Layout|LayoutCompat|ViewGroup|CardView|Toolbar|TableRow|RadioGroup",
+}
+
+
+@lru_cache(maxsize=4096)
+def widget_of(class_name: str) -> Widget:
+    tail = class_name[-40:]
+    return next((widget for widget, ending in _ENDINGS.items() if re.search(f"({ending})$", tail)), Widget.VIEW)
 
 
 @dataclass(slots=True, eq=False)
 class Element:
-    """Read-only once its dump is parsed (`frozen` would triple the cost of making one). Hashed by identity."""
+    """A node of a dump. It is hashed by identity, and read-only once parsed (`frozen` would triple its cost)."""
 
     box: Box
     class_name: str = ""
@@ -51,7 +122,7 @@ class Element:
 
     depth: int = 0
     branch: int = 0
-    """Its place among its parent's children."""
+    """Its index among its parent's children."""
     parent: "Element | None" = field(default=None, repr=False)
     children: list["Element"] = field(default_factory=list, repr=False)
 
@@ -74,15 +145,15 @@ class Element:
         self.children.append(child)
 
     def ancestors(self) -> Iterator["Element"]:
-        node = self.parent
-        while node:
-            yield node
-            node = node.parent
+        element = self.parent
+        while element:
+            yield element
+            element = element.parent
 
     def walk(self) -> Iterator["Element"]:
-        """Itself, then its descendants, in dump order."""
+        """Yields itself, then its descendants, in dump order."""
         pending = [self]
         while pending:
-            node = pending.pop()
-            yield node
-            pending.extend(reversed(node.children))
+            element = pending.pop()
+            yield element
+            pending.extend(reversed(element.children))

@@ -1,19 +1,23 @@
 """The snapshot that rules, narration and the model all read."""
 
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from PIL import Image
 
+from a11y_assist.language.detection import ENGLISH, detect_language, language_of_locale
 from a11y_assist.screen.box import Box
-from a11y_assist.screen.element import Element
-from a11y_assist.screen.stops import Stop, find_stops
+from a11y_assist.screen.element import SCROLLERS, Element, Widget
+from a11y_assist.screen.speech import Stop, find_stops
+from a11y_assist.screen.state import DeviceState, Direction, layout_direction
 from a11y_assist.screen.visibility import Visibility
-from a11y_assist.screen.widgets import Widget
 from a11y_assist.screen.windows import Windows
 
 OUT_OF_SYNC = "the screenshot seems to show another screen than the dump"
+# Shares of the window, set by judgement: where a title is sought, and the size from which a view is a page.
 _TITLE_BAND = 0.2
+_PAGE_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +27,7 @@ class Screen:
     display: Box
     image: Image.Image | None = None
     """RGB, at the scale of the bounds, with `masked` painted over."""
-    dpi: int | None = None
+    state: DeviceState = field(default_factory=DeviceState)
     masked: tuple[Box, ...] = ()
     notes: tuple[str, ...] = ()
     """What the user should know of this capture, such as why it has no picture."""
@@ -31,9 +35,11 @@ class Screen:
     """Whether the screenshot showed this tree; None until that is judged."""
 
     def judged(self, in_sync: bool) -> "Screen":
-        """A picture of another screen is dropped, as its masks may have missed a password."""
+        """Records whether the screenshot is in sync. One that is not is dropped: its masks may miss a password."""
         if in_sync:
-            return replace(self, in_sync=True)
+            judged = copy(self)  # unlike `replace`, this keeps what has been worked out already
+            object.__setattr__(judged, "in_sync", True)
+            return judged
         note = f"{OUT_OF_SYNC.capitalize()}, so it was left out; working from the tree alone."
         return replace(self, image=None, masked=(), notes=(*self.notes, note), in_sync=False)
 
@@ -41,14 +47,33 @@ class Screen:
     def package(self) -> str:
         return self.windows.app[0].package if self.windows.app else ""
 
+    @property
+    def dpi(self) -> int | None:
+        return self.state.dpi
+
+    @cached_property
+    def rtl(self) -> bool:
+        """Whether the app's layout runs from right to left."""
+        return layout_direction(self.elements, self.state.direction) is Direction.RTL
+
+    @cached_property
+    def language(self) -> str | None:
+        """The ISO 639 code of the screen's text, or else of the device's locale. Apps need not follow the locale."""
+        detected = detect_language(" ".join(stop.label[:200] for stop in self.stops[:200] if stop.label))
+        return detected or (language_of_locale(self.state.locale) if self.state.locale else None)
+
+    @property
+    def may_be_english(self) -> bool:
+        return self.language in (None, ENGLISH)
+
     @cached_property
     def elements(self) -> tuple[Element, ...]:
         """Every node of the app's windows, in dump order."""
-        return tuple(node for window in self.windows.app for node in window.walk())
+        return tuple(element for window in self.windows.app for element in window.walk())
 
     @cached_property
     def stops(self) -> tuple[Stop, ...]:
-        return find_stops(self.windows)
+        return find_stops(self.windows, rtl=self.rtl)
 
     @cached_property
     def visibility(self) -> Visibility:
@@ -57,16 +82,31 @@ class Screen:
     @cached_property
     def title(self) -> str:
         """The pane title, else the first plain text near the top of the app's window. Dumps hold no window title."""
-        if pane := next((node.pane_title for node in self.elements if node.pane_title), ""):
+        if pane := next((element.pane_title for element in self.elements if element.pane_title), ""):
             return pane
         for stop in self.stops:
-            node, window = stop.element, self.windows.app[0].box
-            near_top = node.box.top < window.top + _TITLE_BAND * max(window.height, window.width)
-            if stop.label and near_top and node.text and node.widget is not Widget.FIELD and not node.clickable:
+            element, window = stop.element, self.windows.app[0].box
+            near_top = element.box.top < window.top + _TITLE_BAND * max(window.height, window.width)
+            if (
+                stop.label
+                and near_top
+                and element.text
+                and element.widget is not Widget.FIELD
+                and not element.clickable
+            ):
                 return stop.label
         return ""
 
+    def is_page(self, element: Element) -> bool:
+        """Tells a page or a list, which is often made clickable only to keep touches from what is behind it."""
+        scrolls = element.scrollable or element.widget in SCROLLERS or element.widget is Widget.WEB
+        return scrolls or element.box.area > _PAGE_SHARE * self.display.area
+
+    def from_start(self, box: Box) -> Box:
+        """Mirrors a box on a right-to-left screen, so that `left` is always the side where reading starts."""
+        return box.mirrored(self.display.right) if self.rtl else box
+
     def crop(self, box: Box) -> Image.Image | None:
-        """The part of `box` that is on the screenshot."""
+        """Returns the part of `box` that is on the screenshot."""
         shown = box.intersection(self.display)
         return None if self.image is None or shown.empty else self.image.crop(shown)

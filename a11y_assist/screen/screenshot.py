@@ -1,4 +1,4 @@
-"""Decodes a screenshot and lines it up with the dump's bounds."""
+"""Decodes a screenshot, lines it up with the dump's bounds, and answers simple questions about its pixels."""
 
 import codecs
 import io
@@ -8,16 +8,23 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageOps
 
 from a11y_assist.errors import BadInput
-from a11y_assist.limits import MAX_PIXELS
 from a11y_assist.screen.box import Box
+from a11y_assist.storage import MAX_PIXELS
 
 _ROUNDING = 2
 _SAMPLE_SIDE = 96
 # A window may leave the system bars out, so a scaled picture can be this much longer than it.
 _BARS_SHARE = 1.15
+
+_KEY = 24
+"""A key's width, once the picture is shrunk to ten of them."""
+_KEY_BAND = 6
+_RHYTHM = 0.3
 
 
 def decode_screenshot(data: bytes) -> Image.Image:
@@ -37,7 +44,7 @@ def decode_screenshot(data: bytes) -> Image.Image:
 
 
 def fit_screenshot(image: Image.Image, roots: Sequence[Box]) -> tuple[Image.Image, int]:
-    """The picture in RGB at the scale of the dump's bounds, and how many pixels it may be out of line with them."""
+    """Scales the picture to the dump's bounds, in RGB, and says by how many pixels it may be out of line."""
     scale, doubt = _scale(image.size, [root for root in roots if not root.empty])
     if scale == 1:
         return _in_rgb(image), 0
@@ -48,7 +55,7 @@ def fit_screenshot(image: Image.Image, roots: Sequence[Box]) -> tuple[Image.Imag
 
 
 def _in_rgb(image: Image.Image) -> Image.Image:
-    """Alpha is dropped, not blended: the colours under it are what the display showed."""
+    """Converts to RGB. Alpha is dropped, not blended: the colours under it are what the display showed."""
     if image.mode.startswith("I"):  # Pillow clips 16-bit grey, where it scales 16-bit colour
         image = image.point(lambda level: level / 256)
     image.info.pop("transparency", None)
@@ -56,7 +63,7 @@ def _in_rgb(image: Image.Image) -> Image.Image:
 
 
 def _scale(size: tuple[int, int], roots: Sequence[Box]) -> tuple[float, float]:
-    """Picture pixels to a pixel of the dump, and the share by which that may be wrong."""
+    """Returns the picture's pixels to a pixel of the dump, and the share by which that may be wrong."""
     if not roots:
         return 1, 0
     width, height = size
@@ -82,7 +89,7 @@ def _scale(size: tuple[int, int], roots: Sequence[Box]) -> tuple[float, float]:
 
 
 def is_blank(image: Image.Image, window: Box) -> bool:
-    """A secure window or a failed capture comes back black."""
+    """Tells whether the window is black, as that of a secure app or a failed capture is."""
     inner = window.intersection(Box(0, image.height // 16, image.width, image.height - image.height // 12))
     if inner.empty:
         return False
@@ -91,7 +98,31 @@ def is_blank(image: Image.Image, window: Box) -> bool:
 
 
 def colour_range(image: Image.Image, box: Box) -> int:
-    """How far apart the colours in a box are, from 0 to 255. A sample is enough, and keeps a large box cheap."""
+    """Returns how far apart the colours in a box are, from 0 to 255. A sample keeps a large box cheap."""
     sample = image.resize((min(box.width, _SAMPLE_SIDE), min(box.height, _SAMPLE_SIDE)), Image.Resampling.NEAREST, box)
     bands: Any = sample.getextrema()
     return int(max(high - low for low, high in bands))
+
+
+def find_keyboard(image: Image.Image) -> Box | None:
+    """Looks low on an upright screen for three rows of marks that are a tenth of its width apart."""
+    width, height = image.size
+    if not 10 * _KEY <= width < height <= 4 * width:
+        return None
+    scale, top = width / (10 * _KEY), height * 2 // 5
+    lower = image.resize((10 * _KEY, round((height - top) / scale)), Image.Resampling.NEAREST, (0, top, width, height))
+    edges = np.abs(np.diff(np.asarray(lower.convert("L"), np.float32), axis=1, prepend=np.float32(0)))
+    # Three stretches of two keys each must all keep the beat, which tabs and words do only by chance.
+    stretches = edges[:, 2 * _KEY : 8 * _KEY].reshape(len(edges), 3, 2 * _KEY)
+    beat = np.cos(2 * np.pi * np.arange(2 * _KEY, dtype=np.float32) / _KEY)
+    in_step, total = (
+        sliding_window_view(rows, _KEY_BAND, axis=0).mean(axis=2) for rows in (stretches @ beat, stretches.sum(axis=2))
+    )
+    rhythm = in_step / np.maximum(total, 2 * _KEY)
+    # The lower two rows of letters are set half a key to the side, which turns their beat over.
+    first, shifted = (-rhythm).min(axis=1) > _RHYTHM, rhythm.min(axis=1) > _RHYTHM
+    for pitch in range(_KEY, 2 * _KEY) if first.any() else ():
+        rows = np.flatnonzero(first[: -2 * pitch] & shifted[pitch:-pitch] & shifted[2 * pitch :])
+        if rows.size:
+            return Box(0, top + round((int(rows[0]) - pitch) * scale), width, height)
+    return None

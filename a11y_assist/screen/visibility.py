@@ -4,23 +4,26 @@ Windows, drawers and scrims are surely in front. Of other views a dump does not 
 with content are taken to be, unless the screenshot shows what is behind them.
 """
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from a11y_assist.screen.box import Box
-from a11y_assist.screen.element import Element
-from a11y_assist.screen.keyboard import find_keyboard
-from a11y_assist.screen.layers import Cover, Layer
-from a11y_assist.screen.screenshot import colour_range
-from a11y_assist.screen.widgets import IMAGES, TOGGLES, Widget
+from a11y_assist.screen.element import IMAGES, TOGGLES, Element, Widget
+from a11y_assist.screen.screenshot import colour_range, find_keyboard
 from a11y_assist.screen.windows import Windows, overlay_box, painted_box
 
-# Shares of a node's area.
+_CELLS = 200
+"""Along the display's longer side."""
+
+# All set by judgement; docs/accuracy.md has the share of real findings that they give. Shares of an element's area:
 _COVERED = 0.5
 _TOUCHED = 0.15
 _FILLED = 0.25
@@ -37,6 +40,48 @@ _SLIVER = 2
 _ICON_ASPECT = 1.5
 _DRAWN_RANGE = 60
 _TOOLBAR = re.compile(r"tool_?bar|action_?bar(?!_root)|app_?bar", re.IGNORECASE)
+
+
+class Cover(NamedTuple):
+    box: Box
+    order: int
+    """Higher is drawn later. Above 0."""
+    name: str
+
+
+class Layer:
+    """A coarse grid of covers, which spares comparing every pair of elements. Add all before the first question."""
+
+    def __init__(self, display: Box) -> None:
+        self._display = display
+        self._cell = max(1, math.ceil(max(display.width, display.height) / _CELLS))
+        self._covers: list[Cover] = []
+
+    def add(self, cover: Cover) -> None:
+        self._covers.append(cover)
+
+    def over(self, box: Box, order: int) -> tuple[float, Cover | None]:
+        """Returns the share of `box` that is behind covers drawn after `order`, and the foremost of them."""
+        if not self._covers:
+            return 0, None
+        cells = self._foremost[self._cells(box)]
+        count = np.count_nonzero(cells > order)
+        return (int(count) / cells.size, self._by_order[int(cells.max())]) if count else (0, None)
+
+    @cached_property
+    def _by_order(self) -> dict[int, Cover]:
+        return {cover.order: cover for cover in self._covers}
+
+    @cached_property
+    def _foremost(self) -> NDArray[np.int32]:
+        grid = np.zeros((self._display.height // self._cell + 1, self._display.width // self._cell + 1), np.int32)
+        for cover in sorted(self._covers, key=lambda cover: cover.order):
+            grid[self._cells(cover.box)] = cover.order
+        return grid
+
+    def _cells(self, box: Box) -> tuple[slice, slice]:
+        left, top, right, bottom = (max(0, (edge + self._cell // 2) // self._cell) for edge in box)
+        return slice(top, bottom), slice(left, right)
 
 
 class Cut(NamedTuple):
@@ -57,7 +102,7 @@ class Visibility:
         for window in windows.app:
             if window is not windows.app[0]:
                 self._add_window(display if _is_dialog(window, display) else window.box, "a dialog")
-            self._survey(window, window.box, None, None)
+            self._scan(window, window.box, None, None)
         for window in windows.others:
             self._add_window(overlay_box(window, display), "a system bar or another app")
         for box in self._keyboards(windows):
@@ -65,93 +110,95 @@ class Visibility:
         for box in masked:
             self._masks.add(Cover(box, 1, "a mask"))
 
-    def hidden(self, node: Element) -> str | None:
-        """Why a user cannot see most of this node, such as "covered by the keyboard"; None if they can."""
-        shown = node.box.intersection(self._display)
-        if node not in self._last_drawn or min(shown.width, shown.height) <= _SLIVER:
+    def hidden(self, element: Element) -> str | None:
+        """Returns why a user cannot see most of this node, such as "covered by the keyboard"; None if they can."""
+        shown = element.box.intersection(self._display)
+        if element not in self._last_drawn or min(shown.width, shown.height) <= _SLIVER:
             return "off the screen, or too thin to see"
-        share, name = self._covered_share(node)
+        share, name = self._covered_share(element)
         return f"covered by {name}" if share >= _COVERED else None
 
-    def cut(self, node: Element) -> Cut:
-        """At a scroller's edge a node counts as cut, unless its shape or a twin clear of the edge shows it whole."""
-        edges, box = self._edges.get(node), node.box
+    def cut(self, element: Element) -> Cut:
+        """Tells which sides a scroller cuts. An icon's shape, or a like element clear of the edge, shows it whole."""
+        edges, box = self._edges.get(element), element.box
         if not edges:
             return Cut(False, False)
-        if node.widget in IMAGES | TOGGLES and edges.width != edges.height:
+        if element.widget in IMAGES | TOGGLES and edges.width != edges.height:
             cut_side, other_side = (box.width, box.height) if edges.width else (box.height, box.width)
             if other_side - _SLACK <= cut_side <= _ICON_ASPECT * other_side:
                 return Cut(False, False)
-        widths, heights = self._whole_sizes[node.class_name, node.resource_id, node.depth]
+        widths, heights = self._whole_sizes[element.class_name, element.resource_id, element.depth]
         return Cut(edges.width and box.width not in widths, edges.height and box.height not in heights)
 
-    def obscured(self, node: Element) -> str | None:
-        """Why the pixels in this node's box may not be its own, or not all of it; None if they can be trusted."""
-        if reason := self.hidden(node):
+    def obscured(self, element: Element) -> str | None:
+        """Returns why the pixels in an element's box may not be its own, or all of it; None if they can be trusted."""
+        if reason := self.hidden(element):
             return reason
-        share, name = self._covered_share(node)
+        share, name = self._covered_share(element)
         if share >= _TOUCHED:
             return f"partly covered by {name}"
-        if self._masks.over(node.box, 0)[0] >= _TOUCHED:
+        if self._masks.over(element.box, 0)[0] >= _TOUCHED:
             return "masked, as it could show a password"
-        return "cut by a scroller" if any(self.cut(node)) else None
+        return "cut by a scroller" if any(self.cut(element)) else None
 
-    def shows(self, node: Element, part: Box) -> bool:
-        """Whether nothing may lie over this part of a node that is not hidden."""
-        order = self._last_drawn[node]
+    def shows(self, element: Element, part: Box) -> bool:
+        """Tells whether nothing may lie over this part of a node that is not hidden."""
+        order = self._last_drawn[element]
         share, panel = self._panels.over(part, order)
-        return not self._opaque.over(part, order)[0] and not (share and panel and not self._shows_through(node, panel))
+        return not self._opaque.over(part, order)[0] and not (
+            share and panel and not self._shows_through(element, panel)
+        )
 
-    def in_front_of(self, node: Element) -> list[Element]:
-        """What is in a node that is not hidden, and what is drawn after it."""
-        order, ancestors = self._last_drawn[node], set(node.ancestors())
+    def in_front_of(self, element: Element) -> list[Element]:
+        """Returns what is in a node that is not hidden, and what is drawn after it."""
+        order, ancestors = self._last_drawn[element], set(element.ancestors())
         later = [other for other, drawn in self._last_drawn.items() if drawn > order and other not in ancestors]
-        return [*(inner for inner in node.walk() if inner is not node and inner.visible), *later]
+        return [*(inner for inner in element.walk() if inner is not element and inner.visible), *later]
 
     def is_app_showing(self, box: Box) -> bool:
-        """Whether most of a box shows the app: no system window, keyboard or mask."""
+        """Tells whether most of a box shows the app: no system window, keyboard or mask."""
         above_app = max(self._last_drawn.values(), default=0)
         return self._opaque.over(box, above_app)[0] + self._masks.over(box, 0)[0] < _COVERED
 
-    def _survey(self, node: Element, window: Box, across: Box | None, down: Box | None) -> int:
+    def _scan(self, element: Element, window: Box, across: Box | None, down: Box | None) -> int:
         """Numbers nodes in drawing order, and notes covers and edges. Returns the area that surely shows content."""
-        if not node.visible:
+        if not element.visible:
             return 0
-        box = node.box
+        box = element.box
         self._drawn += 1
         order = self._drawn
-        if down and node.children and _TOOLBAR.search(node.resource_id):  # pinned, though its layout scrolls
+        if down and element.children and _TOOLBAR.search(element.resource_id):  # pinned, though its layout scrolls
             down = None
         at_side = across is not None and (box.left <= across.left + _SLACK or box.right >= across.right - _SLACK)
         at_end = down is not None and (box.top <= down.top + _SLACK or box.bottom >= down.bottom - _SLACK)
         if at_side or at_end:
-            self._edges[node] = Cut(at_side, at_end)
+            self._edges[element] = Cut(at_side, at_end)
         content = 0
-        if node.children:
-            if node.scrollable or node.widget is Widget.WEB:
-                across, down = (box, down) if _scrolls_across(node) else (across, box)
-            content = self._survey_children(node, window, across, down)
-            if node.parent and len(node.parent.children) > 1 and (name := _panel(node, window, content)):
+        if element.children:
+            if element.scrollable or element.widget is Widget.WEB:
+                across, down = (box, down) if _scrolls_across(element) else (across, box)
+            content = self._scan_children(element, window, across, down)
+            if element.parent and len(element.parent.children) > 1 and (name := _panel(element, window, content)):
                 self._panels.add(Cover(box, order, name))
-        elif _is_content(node, window):
+        elif _is_content(element, window):
             content = box.area
             self._content.add(Cover(box, order, ""))
-        self._last_drawn[node] = self._drawn
+        self._last_drawn[element] = self._drawn
         return min(content, box.area)
 
-    def _survey_children(self, node: Element, window: Box, across: Box | None, down: Box | None) -> int:
-        children, drawer = node.children, None
+    def _scan_children(self, element: Element, window: Box, across: Box | None, down: Box | None) -> int:
+        children, drawer = element.children, None
         if len(children) > 1:
             if all(child.drawing_order for child in children):
                 children = sorted(children, key=lambda child: child.drawing_order)
-            if drawer := _open_drawer(node, window):
+            if drawer := _open_drawer(element, window):
                 children = sorted(children, key=lambda child: child is drawer)
         content, scrim = 0, None
         for child in children:
             order = self._drawn + 1
-            shows = self._survey(child, window, across, down)
+            shows = self._scan(child, window, across, down)
             if child is drawer and shows:  # it dims all that it does not cover
-                self._opaque.add(Cover(node.box, order, "a drawer"))
+                self._opaque.add(Cover(element.box, order, "a drawer"))
             elif scrim and shows and _is_sheet(child.box, scrim.box):
                 self._opaque.add(scrim)
                 scrim = None
@@ -163,7 +210,7 @@ class Visibility:
     def _keyboards(self, windows: Windows) -> list[Box]:
         if windows.keyboards or windows.others:
             return [painted_box(window) for window in windows.keyboards]
-        typing = any(node.widget is Widget.FIELD for node in self._last_drawn)
+        typing = any(element.widget is Widget.FIELD for element in self._last_drawn)
         found = find_keyboard(self._image) if typing and self._image else None
         return [found] if found else []
 
@@ -174,30 +221,30 @@ class Visibility:
     @cached_property
     def _whole_sizes(self) -> dict[tuple[str, str, int], tuple[set[int], set[int]]]:
         sizes: dict[tuple[str, str, int], tuple[set[int], set[int]]] = defaultdict(lambda: (set(), set()))
-        for node in self._last_drawn:
-            widths, heights = sizes[node.class_name, node.resource_id, node.depth]
-            at_side, at_end = self._edges.get(node, (False, False))
+        for element in self._last_drawn:
+            widths, heights = sizes[element.class_name, element.resource_id, element.depth]
+            at_side, at_end = self._edges.get(element, (False, False))
             if not at_side:
-                widths.add(node.box.width)
+                widths.add(element.box.width)
             if not at_end:
-                heights.add(node.box.height)
+                heights.add(element.box.height)
         return sizes
 
-    def _covered_share(self, node: Element) -> tuple[float, str]:
-        if node not in self._shares:
-            share, cover = self._opaque.over(node.box, self._last_drawn[node])
+    def _covered_share(self, element: Element) -> tuple[float, str]:
+        if element not in self._shares:
+            share, cover = self._opaque.over(element.box, self._last_drawn[element])
             if share < _COVERED:
-                panel_share, panel = self._panels.over(node.box, self._last_drawn[node])
-                if panel and panel_share >= max(share, _TOUCHED) and not self._shows_through(node, panel):
+                panel_share, panel = self._panels.over(element.box, self._last_drawn[element])
+                if panel and panel_share >= max(share, _TOUCHED) and not self._shows_through(element, panel):
                     share, cover = panel_share, panel
-            self._shares[node] = share, cover.name if cover else ""
-        return self._shares[node]
+            self._shares[element] = share, cover.name if cover else ""
+        return self._shares[element]
 
-    def _shows_through(self, node: Element, panel: Cover) -> bool:
-        box = node.box.intersection(self._display)
-        if node.tappable and node.box.contains(panel.box) and box.area < _PAGE_AREA * self._display.area:
+    def _shows_through(self, element: Element, panel: Cover) -> bool:
+        box = element.box.intersection(self._display)
+        if element.tappable and element.box.contains(panel.box) and box.area < _PAGE_AREA * self._display.area:
             return True  # a click target is often laid under the content that it stands for
-        if self._image is None or self._content.over(box, self._last_drawn[node])[0] >= _TOUCHED:
+        if self._image is None or self._content.over(box, self._last_drawn[element])[0] >= _TOUCHED:
             return False
         # Nothing in front draws here, so what is drawn here is the node's own.
         under = box.intersection(panel.box)
@@ -207,7 +254,7 @@ class Visibility:
 
 
 def _is_content(leaf: Element, window: Box) -> bool:
-    """Not a backdrop or a scrim, which a dump without drawing order may list after what is drawn on it."""
+    """Tells content from a backdrop or a scrim, which a dump may list after what is drawn on it."""
     if leaf.widget in IMAGES:
         return leaf.tappable or bool(leaf.description) or leaf.box.width < window.width
     if leaf.text or leaf.widget is Widget.FIELD:
@@ -215,18 +262,18 @@ def _is_content(leaf: Element, window: Box) -> bool:
     return bool(leaf.description) and leaf.box.area < _SCRIM_AREA * window.area
 
 
-def _panel(node: Element, window: Box, content: int) -> str | None:
-    """What to call a wide container that hides what lies behind it. One that is mostly empty is taken to be clear."""
-    box = node.box
+def _panel(element: Element, window: Box, content: int) -> str | None:
+    """Names a wide container that hides what lies behind it. One that is mostly empty is taken to be clear."""
+    box = element.box
     if not content or box.width < _PANEL_WIDTH * window.width:
         return None
     if box.height <= _BAR_HEIGHT * max(window.width, window.height):
         return "a bar" if box.width >= window.width - 2 * _SLACK or content >= _FILLED * box.area else None
-    return "another panel" if node.clickable or content >= _FILLED * box.area else None
+    return "another panel" if element.clickable or content >= _FILLED * box.area else None
 
 
 def _open_drawer(layout: Element, window: Box) -> Element | None:
-    """A child as tall as its layout, at one side of it, over the rest. Many drawer layouts report a plain class."""
+    """Finds a child as tall as its layout, at one side, over the rest. Many drawer layouts report a plain class."""
     box = layout.box
     if box.area < _SCRIM_AREA * window.area:
         return None
@@ -244,15 +291,15 @@ def _open_drawer(layout: Element, window: Box) -> Element | None:
 
 
 def _is_sheet(box: Box, scrim: Box) -> bool:
-    """A dialog or a bottom sheet, as against a page or a toolbar that follows a clickable backdrop."""
+    """Tells a dialog or a bottom sheet from a page or a toolbar that follows a clickable backdrop."""
     return box.width >= _PANEL_WIDTH * scrim.width and box.top > scrim.top and box.height > _BAR_HEIGHT * scrim.height
 
 
 def _is_dialog(window: Element, display: Box) -> bool:
-    """A dialog dims the whole screen, where a menu or a tooltip covers only its own box."""
+    """Tells a dialog, which dims the whole screen, from a menu or a tooltip, which covers only its own box."""
     centred = abs(window.box.left - (display.right - window.box.right)) <= display.width / 50
     large = window.box.width >= display.width / 2 and window.box.height >= display.height / 8
-    return centred and large and any(node.tappable for node in window.walk())
+    return centred and large and any(element.tappable for element in window.walk())
 
 
 def _scrolls_across(scroller: Element) -> bool:

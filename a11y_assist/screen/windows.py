@@ -6,11 +6,11 @@ from functools import reduce
 from typing import NamedTuple
 
 from a11y_assist.screen.box import Box
-from a11y_assist.screen.element import Element
-from a11y_assist.screen.widgets import Widget
+from a11y_assist.screen.element import Element, Widget
 
 _SYSTEM_PACKAGES = {"com.android.systemui", "com.github.uiautomator"}  # the second is uiautomator2's floating button
 _KEYBOARD_PACKAGE = re.compile(r"input_?method|keyboard|honeyboard|swiftkey|\.(ime|input)($|[._])", re.IGNORECASE)
+# Set by judgement: a system window under this share of the display is a bar.
 _BAR_SHARE = 0.15
 
 
@@ -52,12 +52,16 @@ def _keyboards(windows: Sequence[Element], keyboard_package: str | None) -> list
 
 
 def _takes_typing(window: Element) -> bool:
-    return any(node.focused and node.widget is Widget.FIELD for node in window.walk())
+    return any(element.focused and element.widget is Widget.FIELD for element in window.walk())
 
 
 def painted_box(window: Element) -> Box:
-    """Where a window draws. A keyboard's or notification's root is often far larger than what it shows."""
-    leaves = [node.box for node in window.walk() if not node.children and not node.box.empty and node.box != window.box]
+    """Returns where a window draws. A keyboard's or notification's root is often far larger than what it shows."""
+    leaves = [
+        element.box
+        for element in window.walk()
+        if not element.children and not element.box.empty and element.box != window.box
+    ]
     if not leaves:
         return window.box
     content = reduce(Box.union, leaves)
@@ -65,11 +69,15 @@ def painted_box(window: Element) -> Box:
 
 
 def overlay_box(window: Element, display: Box) -> Box:
-    """A large system window, such as that of a heads-up notification, is clear but for the rows that hold something."""
+    """Returns what a system window covers. A large one is clear but for the rows that hold something."""
     if window.package not in _SYSTEM_PACKAGES or window.box.area < _BAR_SHARE * display.area:
         return window.box
-    nodes = (node for node in window.walk() if node is not window and not node.box.empty)
-    parts = [node.box for node in nodes if node.text or node.description or (node.tappable and node.box != window.box)]
+    elements = (element for element in window.walk() if element is not window and not element.box.empty)
+    parts = [
+        element.box
+        for element in elements
+        if element.text or element.description or (element.tappable and element.box != window.box)
+    ]
     if not parts:
         return Box(0, 0, 0, 0)
     content = reduce(Box.union, parts)

@@ -1,21 +1,37 @@
-"""A dump and its screenshot, not yet read."""
+"""Finds the captures that a path names, and makes a Screen of a dump and its screenshot."""
 
-import json
-from dataclasses import dataclass
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from PIL import Image
+
 from a11y_assist.errors import BadInput
-from a11y_assist.limits import MAX_DUMP_BYTES, MAX_SCREENSHOT_BYTES
-from a11y_assist.screen import Screen, build_screen
-from a11y_assist.screen.secrets import SecretFields
-from a11y_assist.sources.files import StoredFile
-from a11y_assist.storage import require_format
+from a11y_assist.privacy.fields import SecretFields
+from a11y_assist.privacy.masks import paint_over, private_boxes
+from a11y_assist.screen import Box, DeviceState, Element, Screen
+from a11y_assist.screen.screenshot import decode_screenshot, fit_screenshot, is_blank
+from a11y_assist.screen.windows import Windows, sort_windows
+from a11y_assist.sources.dump import is_other_xml, parse_dump
+from a11y_assist.sources.files import StoredFile, open_zip
+from a11y_assist.sources.recording import MAX_RECORDING_BYTES, RECORDING_FILE, read_recording
+from a11y_assist.storage import MAX_DUMP_BYTES, MAX_SCREENSHOT_BYTES
+
+Screenshot = bytes | Image.Image | BadInput | None
+"""The picture, or why it could not be read."""
+
 
 DEMO_FOLDER = Path(__file__).parent.parent / "data" / "demo"
-RECORDING_FILE = "recording.json"
-RECORDING_FORMAT = 1
-_MAX_RECORDING_BYTES = 2**20
-_MAX_DPI = 9999
+
+_DUMP_TYPES = (".xml", ".uix")
+_PICTURE_TYPES = (".png", ".webp", ".jpg", ".jpeg")  # lossless first
+_HEAD_BYTES = 16_384
+
+# Between ASCII characters, UTF-16's two byte orders look alike.
+_PASSWORD_FLAGS = [f"password={quote}true".encode(encoding) for quote in "\"'" for encoding in ("ascii", "utf-16-le")]
 
 
 @dataclass(frozen=True)
@@ -36,26 +52,157 @@ class Capture:
             picture = self.screenshot.read(MAX_SCREENSHOT_BYTES) if self.screenshot else None
         except BadInput as problem:
             picture = problem
-        recorded = recorded_dpi(self.recording) if self.recording else None
-        return build_screen(self.source, xml, picture, dpi=dpi or recorded, secrets=secrets)
+        recorded = read_recording(self.recording) if self.recording else None
+        return build_screen(self.source, xml, picture, state=recorded, dpi=dpi, secrets=secrets)
 
     def in_memory(self) -> "Capture":
         return Capture(
             self.dump.in_memory(MAX_DUMP_BYTES),
             self.screenshot and self.screenshot.in_memory(MAX_SCREENSHOT_BYTES),
-            self.recording and self.recording.in_memory(_MAX_RECORDING_BYTES),
+            self.recording and self.recording.in_memory(MAX_RECORDING_BYTES),
         )
 
 
-def recorded_dpi(file: StoredFile) -> int | None:
+def find_captures(path: Path) -> list[Capture]:
+    """Returns the captures in a file, folder or zip, in natural order. Raises BadInput if there are none."""
     try:
-        recording = {**json.loads(file.read(_MAX_RECORDING_BYTES))}
-    except (ValueError, TypeError, RecursionError) as error:
-        raise BadInput(f"{file} is not a JSON object. Mend it, or delete it and pass --dpi.") from error
-    require_format(recording.get("format"), RECORDING_FORMAT, file)
-    dpi = recording.get("dpi")
-    if dpi is None:
-        return None
-    if isinstance(dpi, bool) or dpi not in range(1, _MAX_DPI + 1):
-        raise BadInput(f'"dpi" in {file} is not a whole number from 1 to {_MAX_DPI}. Mend it.')
-    return int(dpi)
+        captures = _captures(path)
+    except OSError as error:
+        raise BadInput(f"Cannot read {error.filename}: {error.strerror}. Check its name and permissions.") from error
+    if not captures:
+        raise BadInput(f"{path} holds no screen dump. A capture is NAME.xml, with NAME.png beside it.")
+    return captures
+
+
+def _captures(path: Path) -> list[Capture]:
+    if path.is_dir():
+        return _pair({file.relative_to(path).as_posix(): StoredFile(file) for file in _walk(path)})
+    if not path.exists():
+        raise BadInput(f"{path} does not exist. Give a dump (NAME.xml), or a folder or zip of them.")
+    if not path.is_file():  # a pipe can be read only once
+        return [Capture(StoredFile(path)).in_memory()]
+    if path.suffix.lower() == ".zip":  # Windows PowerShell writes backslashes
+        return _pair({name.replace("\\", "/"): StoredFile(path, name) for name in open_zip(path).namelist()})
+    files = _beside(path)
+    if path.suffix.lower() in _PICTURE_TYPES:
+        return _pair(files)
+    return [_capture(StoredFile(path), path.stem, _by_type(files))]
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:  # a folder passed over would be reported as clean
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not _is_hidden([name])]
+        yield from (Path(parent, name) for name in names)
+
+
+def _beside(path: Path) -> dict[str, StoredFile]:
+    """Finds the files that go with a path by their names. Listing the folder for each of `shots/*` is quadratic."""
+    endings = (spell(kind) for spell in (str.upper, str.title, str.lower) for kind in _DUMP_TYPES + _PICTURE_TYPES)
+    files = (path.with_name(name) for name in (*(path.stem + ending for ending in endings), RECORDING_FILE))
+    # Where case makes no difference, the last spelling of a name wins.
+    found = {file.name.lower(): file for file in files if os.path.lexists(file)}
+    return {file.name: StoredFile(file) for file in found.values()}
+
+
+def _pair(files: Mapping[str, StoredFile]) -> list[Capture]:
+    typed = _by_type(files)
+    dumps = (name for name in files if name.lower().endswith(_DUMP_TYPES) and not _is_hidden(name.split("/")))
+    captures = (_capture(files[name], name.rpartition(".")[0], typed) for name in sorted(dumps, key=_natural))
+    return [capture for capture in captures if capture.screenshot or not _is_unrelated(capture.dump)]
+
+
+def _by_type(files: Mapping[str, StoredFile]) -> dict[tuple[str, str], StoredFile]:
+    split = ((name.rpartition("."), file) for name, file in files.items())
+    return {(stem, f".{ending.lower()}"): file for (stem, _, ending), file in split}
+
+
+def _capture(dump: StoredFile, stem: str, typed: Mapping[tuple[str, str], StoredFile]) -> Capture:
+    picture = next((typed[stem, kind] for kind in _PICTURE_TYPES if (stem, kind) in typed), None)
+    folder = stem[: stem.rfind("/") + 1]
+    return Capture(dump, picture, typed.get((folder + Path(RECORDING_FILE).stem, ".json")))
+
+
+def _is_unrelated(file: StoredFile) -> bool:
+    try:
+        return is_other_xml(file.head(_HEAD_BYTES))
+    except BadInput:
+        return False  # reported when its turn comes
+
+
+def _is_hidden(parts: Iterable[str]) -> bool:
+    """Tells a hidden path, such as the `__MACOSX/` and `._NAME.xml` that macOS adds."""
+    return any(part == "__MACOSX" or (part.startswith(".") and part not in (".", "..")) for part in parts)
+
+
+def _natural(name: str) -> list[str]:
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
+
+
+def gather_captures(paths: Sequence[Path] | None) -> tuple[list[Capture], dict[Path, str]]:
+    """Returns the captures under all paths, or the demo's, and the error of each path that gives none."""
+    captures: list[Capture] = []
+    unusable = {}
+    for path in paths or [DEMO_FOLDER]:
+        try:
+            captures += find_captures(path)
+        except BadInput as error:
+            unusable[path] = str(error)
+    if not captures:
+        raise BadInput(next(iter(unusable.values())))
+    return list(dict.fromkeys(captures)), unusable  # `shots/*` names each capture twice
+
+
+def known_secrets(captures: Iterable[Capture]) -> SecretFields:
+    """Returns the fields that any capture flags as passwords, so that "Show password" on another reveals nothing.
+
+    They are found before the work is shared out, so that the result does not depend on who reads which capture.
+    """
+    secrets = SecretFields()
+    for capture in captures:
+        with suppress(BadInput):  # reported when the capture's turn comes
+            xml = capture.dump.read(MAX_DUMP_BYTES)
+            if any(flag in xml for flag in _PASSWORD_FLAGS):
+                parse_dump(xml, secrets)
+    return secrets
+
+
+def build_screen(
+    source: str,
+    dump: bytes | Sequence[Element],
+    screenshot: Screenshot,
+    *,
+    state: DeviceState | None = None,
+    dpi: int | None = None,
+    secrets: SecretFields | None = None,
+    keyboard_package: str | None = None,
+) -> Screen:
+    """Makes a Screen. `dump` is XML, or what `parse_dump` made of it. An image is painted on, so pass a copy."""
+    roots = parse_dump(dump, secrets) if isinstance(dump, bytes) else dump
+    if not roots:
+        raise BadInput("The dump has no nodes, so the screen could not be read. Capture it again.")
+    state = state or DeviceState()
+    state = replace(state, dpi=dpi or state.dpi)
+    windows = sort_windows(roots, keyboard_package)
+    try:
+        image, margin = _usable_image(screenshot, roots, windows)
+    except BadInput as problem:
+        display = Box(0, 0, max(root.box.right for root in roots), max(root.box.bottom for root in roots))
+        note = f"{str(problem).rstrip('.')}; working from the tree alone."
+        return Screen(source, windows, display, state=state, notes=(note,))
+    display = Box(0, 0, *image.size)
+    masked = private_boxes(windows, display, margin)
+    paint_over(image, masked)
+    return Screen(source, windows, display, image, state, masked)
+
+
+def _usable_image(screenshot: Screenshot, roots: Sequence[Element], windows: Windows) -> tuple[Image.Image, int]:
+    if screenshot is None or isinstance(screenshot, BadInput):
+        raise screenshot or BadInput("There is no screenshot")
+    image = decode_screenshot(screenshot) if isinstance(screenshot, bytes) else screenshot
+    image, margin = fit_screenshot(image, [root.box for root in roots])
+    if windows.app and is_blank(image, windows.app[0].box):
+        raise BadInput("The screenshot is black, as that of a secure window is")
+    return image, margin

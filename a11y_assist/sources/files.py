@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from a11y_assist.errors import BadInput
-from a11y_assist.limits import MAX_UNZIPPED_BYTES, MAX_ZIP_INDEX_BYTES, MAX_ZIP_MEMBERS
+from a11y_assist.storage import MAX_UNZIPPED_BYTES, MAX_ZIP_INDEX_BYTES, MAX_ZIP_MEMBERS
 
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
 """How Python holds the bytes of a file name that are not valid Unicode, which a report must be."""
@@ -51,7 +51,7 @@ class StoredFile:
             raise BadInput(f"Cannot unpack {self}: it is damaged or encrypted. Zip the captures again.") from error
 
     def in_memory(self, limit: int) -> "StoredFile":
-        """A copy that can be read again, or on another computer."""
+        """Returns a copy that can be read again, or on another computer."""
         try:
             return _LoadedFile(self.path, self.member, self.read(limit))
         except BadInput as error:
@@ -78,7 +78,7 @@ def open_zip(path: Path) -> zipfile.ZipFile:
 
 @lru_cache(maxsize=4)
 def _open_zip(path: Path, _version: tuple[int, ...]) -> zipfile.ZipFile:
-    """Kept open, as reading the index for each member is quadratic; per process, as forks share a file position."""
+    """Opens a zip once: reading its index for each member is quadratic. Forks get their own, for the file position."""
     with _IndexReader(path) as file:
         index = zipfile.ZipFile(file).infolist()
     if len(index) > MAX_ZIP_MEMBERS:
@@ -93,7 +93,7 @@ def _open_zip(path: Path, _version: tuple[int, ...]) -> zipfile.ZipFile:
 
 
 class _IndexReader(io.FileIO):
-    """zipfile reads an index in one piece, and takes ten times its size in memory before it can be counted."""
+    """A file that refuses a huge zip index, which zipfile would read in one piece at ten times its size."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size and size > MAX_ZIP_INDEX_BYTES:

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 from PIL import Image
 
 from a11y_assist.errors import BadInput
-from a11y_assist.limits import MAX_DEPTH
-from a11y_assist.screen.density import parse_density
+from a11y_assist.screen import DeviceState
+from a11y_assist.screen.state import STATE_COMMAND, parse_state
+from a11y_assist.storage import MAX_DEPTH
 
 _NATIVE = "NATIVE_APP"
 
@@ -40,31 +41,31 @@ Session = Uiautomator2Device | AppiumDriver
 class Reading(NamedTuple):
     xml: str
     screenshot: bytes | Image.Image | None
-    dpi: int | None
+    state: DeviceState
 
 
-def read_session(session: Session, dpi: int | None) -> Reading:
-    """`dpi` wins over the device's own. The client's errors are left for the test to see."""
+def read_session(session: Session) -> Reading:
+    """Reads the current screen. The client's errors are left for the test to see."""
     if isinstance(session, Uiautomator2Device):
-        return _read_uiautomator2(session, dpi)
+        return _read_uiautomator2(session)
     if hasattr(session, "get_display_density"):
-        return _read_appium(session, dpi)
+        return _read_appium(session)
     raise BadInput(f"A {type(session).__name__} is no session. Pass a uiautomator2 device or an Appium driver.")
 
 
-def _read_uiautomator2(device: Uiautomator2Device, dpi: int | None) -> Reading:
+def _read_uiautomator2(device: Uiautomator2Device) -> Reading:
     # Its own defaults stop at 50 levels, and give a JPEG, whose colours would spoil the contrast checks.
     xml = device.dump_hierarchy(max_depth=MAX_DEPTH - 1)
     png = device.adb_device.screenshot()
-    return Reading(xml, png, dpi or parse_density(device.adb_device.shell("wm density")))
+    return Reading(xml, png, parse_state(device.adb_device.shell(STATE_COMMAND)))
 
 
-def _read_appium(driver: AppiumDriver, dpi: int | None) -> Reading:
+def _read_appium(driver: AppiumDriver) -> Reading:
     context = driver.current_context
     if context != _NATIVE:  # in a web view's context, the page source is HTML
         driver.switch_to.context(_NATIVE)
     try:
-        return Reading(driver.page_source, _appium_screenshot(driver), dpi or driver.get_display_density())
+        return Reading(driver.page_source, _appium_screenshot(driver), DeviceState(driver.get_display_density()))
     finally:
         if context != _NATIVE:
             driver.switch_to.context(context)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from a11y_assist.errors import MissingTool
-from a11y_assist.voice.scripts import Script
+from a11y_assist.language.detection import Script
 
 USUAL_RATE = 175
 """Words a minute, for the engines that take a rate relative to their own."""
@@ -92,7 +92,7 @@ class Resident:
         self.child = start(command)
 
     def ask(self, line: str) -> str:
-        """What follows the word that marks an answer. Raises VoiceError if the program ends first."""
+        """Returns what follows the word that marks an answer. Raises VoiceError if the program ends first."""
         assert self.child.stdin and self.child.stderr
         with suppress(OSError):  # it has ended, and its last words say why
             print(line, file=self.child.stdin, flush=True)

@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 
-from a11y_assist.screen.words import spoken
+from a11y_assist.language.detection import split_by_script
+from a11y_assist.language.words import spoken
 from a11y_assist.voice.engine import Engine, Turn, VoiceError
-from a11y_assist.voice.scripts import split_by_script
 
 MAX_WAITING = 500
 MAX_CHARACTERS = 4000
@@ -17,7 +17,7 @@ _CLOSING_SECONDS = 0.2
 
 class Speaker:
     def __init__(self, engine: Engine, complain: Callable[[str], None]) -> None:
-        """`complain` hears of a failure once, and again only after speech has worked in between."""
+        """Starts the thread. `complain` hears of a failure once, and again only after speech has worked."""
         self._engine, self._complain = engine, complain
         self._waiting: deque[str] = deque()
         self._turn: Turn | None = None

@@ -1,13 +1,51 @@
-"""The voices that come with Linux and macOS."""
+"""The speech engines: those that come with Linux, macOS and Windows, and Piper."""
 
+import base64
+import json
+import math
 import re
+import shutil
 import subprocess
+import sys
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from a11y_assist.voice.engine import USUAL_RATE, Engine, EngineName, Turn, VoiceError
-from a11y_assist.voice.scripts import Script
+from a11y_assist.errors import BadInput, MissingTool
+from a11y_assist.language.detection import Script
+from a11y_assist.voice.engine import USUAL_RATE, Engine, EngineName, Resident, Turn, VoiceError, VoiceSettings
 
 _SAY_VOICE = re.compile(r"^(.+?)\s+([a-z]{2,3}[_-]\w+)\s+#", re.MULTILINE)
+
+# Requests are JSON in ASCII, so neither the console's code page nor PowerShell's quoting touches an app's text.
+_PROGRAM = """
+$ErrorActionPreference = 'Stop'
+$ProgressPreference = 'SilentlyContinue'
+Add-Type -AssemblyName System.Speech
+$speech = New-Object System.Speech.Synthesis.SpeechSynthesizer
+$usual = $speech.Voice.Name
+while ($line = [Console]::In.ReadLine()) {
+    try {
+        $request = ConvertFrom-Json $line
+        $speech.SelectVoice($(if ($request.voice) { $request.voice } else { $usual }))
+        if ($request.languages -notcontains $speech.Voice.Culture.TwoLetterISOLanguageName) {
+            $fitting = $speech.GetInstalledVoices() | Where-Object {
+                $_.Enabled -and $request.languages -contains $_.VoiceInfo.Culture.TwoLetterISOLanguageName
+            } | Select-Object -First 1
+            if ($fitting) { $speech.SelectVoice($fitting.VoiceInfo.Name) }
+        }
+        $speech.Rate = $request.rate
+        $speech.Speak([string]$request.text)
+        [Console]::Error.WriteLine('SPOKEN')
+    } catch {
+        [Console]::Error.WriteLine($_.Exception.Message)
+        exit 1
+    }
+}
+"""
+
+_PLAYERS = ("afplay", "paplay", "pw-play", "aplay", "play")
+_WINDOWS_PLAYER = "import sys, winsound; winsound.PlaySound(sys.argv[1], winsound.SND_FILENAME)"
 
 
 class Espeak(Engine):
@@ -64,5 +102,74 @@ def _option(flag: str, value: str | int | None) -> list[str]:
 
 
 def _without_brackets(text: str) -> str:
-    """Between double square brackets, espeak-ng reads phonemes and `say` takes commands."""
+    """Breaks up double square brackets, between which espeak-ng reads phonemes and `say` takes commands."""
     return re.sub(r"\[(?=\[)", "[ ", text)
+
+
+class WindowsSpeech(Engine):
+    name = EngineName.WINDOWS
+
+    def __init__(self, settings: VoiceSettings) -> None:
+        super().__init__(settings)
+        program = base64.b64encode(_PROGRAM.encode("utf-16-le")).decode()
+        self._shell = Resident(["powershell", "-NoProfile", "-NonInteractive", "-EncodedCommand", program], "SPOKEN")
+
+    def speak(self, text: str, script: Script, turn: Turn) -> None:
+        # Its scale runs from -10, a third of the usual speed, to 10, three times it.
+        rate = max(-10, min(10, round(10 * math.log((self.settings.rate or USUAL_RATE) / USUAL_RATE, 3))))
+        request = {"text": text, "voice": self.settings.voice, "languages": script.languages, "rate": rate}
+        turn.adopt(self._shell.child)
+        try:
+            self._shell.ask(json.dumps(request))
+        except VoiceError:
+            self._shell.restart()
+            if not turn.cancelled:
+                raise
+        finally:
+            turn.adopt(None)
+
+    def close(self) -> None:
+        self._shell.close()
+
+
+class Piper(Engine):
+    name = EngineName.PIPER
+
+    def __init__(self, settings: VoiceSettings, other_scripts: Engine | None) -> None:
+        super().__init__(settings)
+        self._voice = Path(settings.voice or "")
+        if not (self._voice.is_file() and Path(f"{self._voice}.json").is_file()):
+            raise BadInput(
+                "Piper needs --voice NAME.onnx, with NAME.onnx.json beside it. "
+                "Voices are at huggingface.co/rhasspy/piper-voices."
+            )
+        self._player = _player()
+        self._other_scripts = other_scripts
+        self._folder = TemporaryDirectory(prefix="a11y-assist-", ignore_cleanup_errors=True)
+        slowness = f"{USUAL_RATE / (settings.rate or USUAL_RATE):.2f}"
+        command = ["piper", "--model", str(self._voice), "--output-dir", self._folder.name, "--length-scale", slowness]
+        self._piper = Resident(command, "Wrote ")
+
+    def speak(self, text: str, script: Script, turn: Turn) -> None:
+        if self._other_scripts and not script.writes(self._voice.name):  # a voice's name starts with its locale
+            self._other_scripts.speak(text, script, turn)
+        elif any(map(str.isalnum, text)):  # Piper ends on a line that makes no sound
+            sound = Path(self._piper.ask(text.replace("[", " ")))  # it reads [[...]] as phonemes
+            try:
+                turn.run([*self._player, str(sound)])
+            finally:
+                sound.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self._piper.close()
+        self._folder.cleanup()
+        if self._other_scripts:
+            self._other_scripts.close()
+
+
+def _player() -> list[str]:
+    if sys.platform == "win32":
+        return [sys.executable, "-c", _WINDOWS_PLAYER]
+    if player := next(filter(shutil.which, _PLAYERS), None):
+        return [player]
+    raise MissingTool("Piper needs a program that plays sound files. Install pulseaudio-utils, alsa-utils or sox.")

@@ -6,19 +6,18 @@ from collections.abc import Callable, Sequence
 from typing import Self
 
 from a11y_assist.outputs.json_report import SCHEMA, screen_object
-from a11y_assist.outputs.safe_text import printable
 from a11y_assist.outputs.summary import NOUNS
+from a11y_assist.outputs.terminal import printable
 from a11y_assist.outputs.wording import finding_sentence
 from a11y_assist.results import Finding
-from a11y_assist.watch.board import Board
-from a11y_assist.watch.events import Update
+from a11y_assist.watch.state import Update, WatchState
 
 
 class Display:
     shows_keys = False
 
-    def __init__(self, board: Board, notify: Callable[[str], None]) -> None:
-        self._board, self._notify = board, notify
+    def __init__(self, state: WatchState, notify: Callable[[str], None]) -> None:
+        self._state, self._notify = state, notify
 
     def __enter__(self) -> Self:
         return self
@@ -27,10 +26,10 @@ class Display:
         pass
 
     def screen(self, update: Update, fresh: Sequence[Finding]) -> None:
-        """`fresh` holds the findings that have not been shown before."""
+        """Shows a screen. `fresh` holds the findings that have not been shown before."""
 
     def answer(self, lines: Sequence[str]) -> None:
-        """What a key or a touch brought."""
+        """Shows what a key or a touch brought."""
         for line in lines:
             self._notify(line)
 
@@ -38,25 +37,25 @@ class Display:
         self._notify(message)
 
     def state(self, message: str) -> None:
-        """What holds of the current screen, and goes with it."""
+        """Shows a message that holds of the current screen, and goes with it."""
         self._notify(message)
 
     def refresh(self, changed: bool) -> None:
-        """Called after every event, and now and then without one."""
+        """Redraws. It is called after every event, and now and then without one."""
 
 
 class PlainDisplay(Display):
-    """No colour, boxes or cursor movement, all of which a screen reader would read out or trip over."""
+    """A display with no colour, boxes or cursor movement, which a screen reader would read out or trip over."""
 
     def screen(self, update: Update, fresh: Sequence[Finding]) -> None:
-        result, narration, wording = update.result, update.narration, self._board.wording
-        device = f" on {update.serial}" if len(self._board.devices) > 1 else ""
+        result, narration, wording = update.result, update.narration, self._state.wording
+        device = f" on {update.serial}" if len(self._state.devices) > 1 else ""
         lines = []
         if narration.new_screen:
             lines = ["", f"Screen{device}: {wording.title(result)} ({result.package}), {wording.verdict(result)}"]
         elif narration.stops or wording.gone(narration) or fresh:
             lines = [f"Changed{device}:", *(f"  {gone}" for gone in wording.gone(narration))]
-        lines += [f"  {place + 1}. {wording.stop(control)}" for place, control in wording.narrated(result, narration)]
+        lines += [f"  {index + 1}. {wording.stop(control)}" for index, control in wording.narrated(result, narration)]
         self.answer(lines + [f"  {finding_line(finding)}" for finding in fresh])
 
     def answer(self, lines: Sequence[str]) -> None:
@@ -67,7 +66,7 @@ class JsonLinesDisplay(Display):
     def screen(self, update: Update, fresh: Sequence[Finding]) -> None:
         if update.changed:
             result, narration = update.result, update.narration
-            told = {"new_screen": narration.new_screen, "narration": self._board.wording.utterances(result, narration)}
+            told = {"new_screen": narration.new_screen, "narration": self._state.wording.utterances(result, narration)}
             _write(json.dumps({"schema": SCHEMA, **screen_object(result), **told}) + "\n")
 
 

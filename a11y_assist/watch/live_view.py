@@ -11,14 +11,13 @@ from rich.live import Live
 from rich.panel import Panel
 from rich.text import Text
 
-from a11y_assist.outputs.safe_text import printable
 from a11y_assist.outputs.summary import NOUNS
+from a11y_assist.outputs.terminal import printable
 from a11y_assist.outputs.text_report import COLOURS
 from a11y_assist.outputs.wording import counted, element_name, suggestion_sentence
 from a11y_assist.results import CONFIDENT, Control, Finding, Severity
-from a11y_assist.watch.board import Board
 from a11y_assist.watch.displays import Display, finding_line
-from a11y_assist.watch.events import Update
+from a11y_assist.watch.state import Update, WatchState
 
 _SIDE_BY_SIDE = 110
 _MESSAGE_ROWS = 3
@@ -28,8 +27,8 @@ _KEPT_NOTICES = 10
 class LiveDisplay(Display):
     shows_keys = True
 
-    def __init__(self, board: Board, notify: Callable[[str], None]) -> None:
-        super().__init__(board, notify)
+    def __init__(self, state: WatchState, notify: Callable[[str], None]) -> None:
+        super().__init__(state, notify)
         self.console = Console()
         self._live = Live(console=self.console, screen=True, auto_refresh=False)
         self._drawn_size = (0, 0)
@@ -42,14 +41,14 @@ class LiveDisplay(Display):
         return self
 
     def __exit__(self, *_: object) -> None:
-        """What was found stays in the terminal once the view has gone."""
+        """Closes the view, and leaves what was found in the terminal."""
         self._live.stop()
         for notice in self._notices:
             self._notify(notice)
-        titles = dict.fromkeys(title for title, _ in reversed(self._board.recent))
+        titles = dict.fromkeys(title for title, _ in reversed(self._state.recent))
         for title in titles:
             self.console.print(_text(title, "bold"))
-            for finding in (finding for on, finding in self._board.recent if on == title):
+            for finding in (finding for on, finding in self._state.recent if on == title):
                 shown = _text(f"  {finding_line(finding)}")
                 shown.stylize(COLOURS[finding.severity], 2, 2 + len(NOUNS[finding.severity]))
                 self.console.print(shown, soft_wrap=True)
@@ -58,7 +57,7 @@ class LiveDisplay(Display):
         if not update.narration:
             return
         if not self._message_is_new:  # a notice often comes just before a screen, and must outlast it
-            changes = self._board.wording.utterances(update.result, update.narration)
+            changes = self._state.wording.utterances(update.result, update.narration)
             self._message = Text() if update.narration.new_screen else _text(f"Changed: {'; '.join(changes)}")
         self._message_is_new = False
 
@@ -71,7 +70,7 @@ class LiveDisplay(Display):
             self._notices.append(message)
 
     def state(self, message: str) -> None:
-        """The view draws it from the board."""
+        """Does nothing, as the view draws it from the watch's state."""
 
     def refresh(self, changed: bool) -> None:
         if changed or self.console.size != self._drawn_size:
@@ -79,12 +78,12 @@ class LiveDisplay(Display):
             self._live.update(self.layout(self._drawn_size[0]), refresh=True)
 
     def layout(self, width: int) -> Layout:
-        board = self._board
-        notes = _text(" ".join(board.current.result.notes if board.current.result else ()), "yellow")
+        state = self._state
+        notes = _text(" ".join(state.current.result.notes if state.current.result else ()), "yellow")
         message = (self._message or notes).wrap(self.console, max(1, width - 2))[:_MESSAGE_ROWS]
-        footer = [Text(" ") + row for row in message] + ([_keys(board, width)] if board.has_keyboard else [])
-        stops = Layout(_panel(_Rows(self._stop_rows), *_screen_titles(board)), ratio=3)
-        problems = Layout(_panel(_Rows(self._problem_rows), Text("Found so far", "bold"), _totals(board)), ratio=2)
+        footer = [Text(" ") + row for row in message] + ([_keys(state, width)] if state.has_keyboard else [])
+        stops = Layout(_panel(_Rows(self._stop_rows), *_screen_titles(state)), ratio=3)
+        problems = Layout(_panel(_Rows(self._problem_rows), Text("Found so far", "bold"), _totals(state)), ratio=2)
         body = Layout()
         if width >= _SIDE_BY_SIDE:
             problems.ratio = 3
@@ -92,11 +91,11 @@ class LiveDisplay(Display):
         else:
             body.split_column(stops, problems)
         whole = Layout()
-        whole.split_column(Layout(_status(board), size=1), body, Layout(Group(*footer), size=len(footer)))
+        whole.split_column(Layout(_status(state), size=1), body, Layout(Group(*footer), size=len(footer)))
         return whole
 
     def _stop_rows(self, width: int, height: int) -> Iterator[Text]:
-        device, wording = self._board.current, self._board.wording
+        device, wording = self._state.current, self._state.wording
         if device.result is None or not wording.stops(device.result):
             yield from _text(wording.verdict(device.result) if device.result else device.waiting).wrap(
                 self.console, width
@@ -105,18 +104,18 @@ class LiveDisplay(Display):
         stops = wording.stops(device.result)
         room = max(1, height if len(stops) <= height else height - 1)
         first = max(0, min((device.cursor or 0) - room // 2, len(stops) - room))
-        for place, control in enumerate(stops[first : first + room], first):
-            row = _stop_row(place, wording.stop(control), _tag(control, wording.as_is), width)
-            if place == device.cursor:
+        for index, control in enumerate(stops[first : first + room], first):
+            row = _stop_row(index, wording.stop(control), _tag(control, wording.as_is), width)
+            if index == device.cursor:
                 row.stylize("reverse")
             yield row
         if len(stops) > room:
             yield Text(f"    {first + 1} to {first + room} of {len(stops)}", "dim")
 
     def _problem_rows(self, width: int, height: int) -> Iterator[Text]:
-        if not self._board.recent:
+        if not self._state.recent:
             yield Text("Nothing yet.", "dim")
-        for title, finding in self._board.recent:
+        for title, finding in self._state.recent:
             head = Text.assemble(
                 (f"{NOUNS[finding.severity]} ", f"bold {COLOURS[finding.severity]}"), (finding.rule, "bold")
             )
@@ -128,7 +127,7 @@ class LiveDisplay(Display):
 
 
 class _Rows:
-    """As many rows as fit the space that rich gives."""
+    """Renders as many rows as fit the space that rich gives."""
 
     def __init__(self, rows: Callable[[int, int], Iterator[Text]]) -> None:
         self._rows = rows
@@ -150,10 +149,10 @@ def _panel(rows: RenderableType, title: Text, subtitle: Text) -> Panel:
     )
 
 
-def _stop_row(place: int, speech: str, tag: tuple[str, str], width: int) -> Text:
-    """The tag has a column of its own, so that a guess stays marked when its words are cut short."""
+def _stop_row(index: int, speech: str, tag: tuple[str, str], width: int) -> Text:
+    """Draws a stop. The tag has a column of its own, so that a guess stays marked when its words are cut short."""
     label, style = tag
-    row = Text.assemble((f"{place + 1:>3} ", "dim"), (printable(speech), style))
+    row = Text.assemble((f"{index + 1:>3} ", "dim"), (printable(speech), style))
     row.truncate(max(1, width - len(label) - bool(label)), overflow="ellipsis", pad=True)
     return row.append(f" {label}" if label else "", style)
 
@@ -169,36 +168,36 @@ def _tag(control: Control, as_is: bool) -> tuple[str, str]:
     return "no label", "red"
 
 
-def _screen_titles(board: Board) -> tuple[Text, Text]:
-    result = board.current.result
+def _screen_titles(state: WatchState) -> tuple[Text, Text]:
+    result = state.current.result
     if result is None:
         return Text(), Text()
-    title = _text(board.wording.title(result), "bold default")
+    title = _text(state.wording.title(result), "bold default")
     if not result.inspectable:  # without rows, the panel says so itself
-        return title, Text("not inspectable" if board.wording.stops(result) else "", "yellow")
+        return title, Text("not inspectable" if state.wording.stops(result) else "", "yellow")
     colour = "red" if result.findings else "yellow" if result.blind else "green"
-    return title, Text(board.wording.verdict(result), colour)
+    return title, Text(state.wording.verdict(result), colour)
 
 
-def _totals(board: Board) -> Text:
+def _totals(state: WatchState) -> Text:
     counts = (
-        Text(counted(number, NOUNS[level]), COLOURS[level]) for level in Severity if (number := board.severities[level])
+        Text(counted(number, NOUNS[level]), COLOURS[level]) for level in Severity if (number := state.severities[level])
     )
-    return Text(", ").join([*counts, Text(counted(board.screens, "screen"), "default")])
+    return Text(", ").join([*counts, Text(counted(state.screens, "screen"), "default")])
 
 
-def _status(board: Board) -> Text:
+def _status(state: WatchState) -> Text:
     status = Text.assemble((" a11y-assist ", "bold reverse"), no_wrap=True, overflow="ellipsis")
-    for word, applies in (("PAUSED", board.paused), ("MUTED", board.muted), ("AS IS", board.wording.as_is)):
+    for word, applies in (("PAUSED", state.paused), ("MUTED", state.muted), ("AS IS", state.wording.as_is)):
         if applies:
             status.append(" ").append(f" {word} ", "black on yellow")
-    for device in board.devices.values():
-        status.append("  ").append(_text(device.serial, "bold" if device is board.current else "dim"))
-    return status.append(_text(f"  {board.current.result.package}" if board.current.result else "", "dim"))
+    for device in state.devices.values():
+        status.append("  ").append(_text(device.serial, "bold" if device is state.current else "dim"))
+    return status.append(_text(f"  {state.current.result.package}" if state.current.result else "", "dim"))
 
 
-def _keys(board: Board, width: int) -> Text:
-    keys = [Text.assemble((f" {key}", "bold"), (f" {does}", "dim")) for key, does in board.key_legend()]
+def _keys(state: WatchState, width: int) -> Text:
+    keys = [Text.assemble((f" {key}", "bold"), (f" {does}", "dim")) for key, does in state.key_legend()]
     spaced = Text(" ").join(keys)
     row = spaced if spaced.cell_len <= width else Text().join(keys)
     row.truncate(width, overflow="ellipsis")

@@ -14,25 +14,22 @@ from pathlib import Path
 from queue import Queue
 from typing import NoReturn
 
+from a11y_assist.adb import Route, connect
 from a11y_assist.errors import AssistError, BadInput, DeviceError
 from a11y_assist.outputs.formats import refuse_to_replace
-from a11y_assist.outputs.summary import NOUNS
-from a11y_assist.outputs.tally import NO_APP_SCREEN
+from a11y_assist.outputs.summary import NO_APP_SCREEN, NOUNS
 from a11y_assist.outputs.wording import counted
-from a11y_assist.phone import Route, connect
-from a11y_assist.pipeline import Pipeline, Settings
+from a11y_assist.pipeline import Pipeline
 from a11y_assist.results import Severity
+from a11y_assist.sources.recording import Recorder
 from a11y_assist.voice import Speaker, VoiceSettings, open_engine
-from a11y_assist.watch.analysis import Analysis
-from a11y_assist.watch.board import Board, DeviceState
 from a11y_assist.watch.displays import Display, JsonLinesDisplay, PlainDisplay
-from a11y_assist.watch.events import Event, Key, Notice
-from a11y_assist.watch.follower import Follower
-from a11y_assist.watch.journal import Journal
+from a11y_assist.watch.follower import Analyser, DeviceFollower
 from a11y_assist.watch.keys import reading_keys
-from a11y_assist.watch.recorder import Recorder
+from a11y_assist.watch.narration import Wording
 from a11y_assist.watch.session import Session, keys_help
-from a11y_assist.watch.wording import Wording
+from a11y_assist.watch.spool import ReportSpool
+from a11y_assist.watch.state import DeviceStatus, Event, Key, Notice, WatchState
 
 _WAITING_EVENTS = 64
 """With this many unshown, as when nobody reads the pipe, the devices wait."""
@@ -43,7 +40,7 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP
 
 @dataclass(frozen=True)
 class Plan:
-    settings: Settings
+    pipeline: Pipeline
     serials: Sequence[str | None]
     route: Route
     dpi: int | None
@@ -65,7 +62,7 @@ def watch(plan: Plan, notify: Callable[[str], None]) -> None:
         _require_writable(report, folder=False)
     if plan.record:
         _require_writable(plan.record, folder=True)
-    journal = Journal(plan.reports, plan.all_apps) if plan.reports else None
+    spool = ReportSpool(plan.reports, plan.all_apps) if plan.reports else None
     events: Queue[Event] = Queue(_WAITING_EVENTS)
 
     def post_notice(message: str) -> None:
@@ -75,31 +72,30 @@ def watch(plan: Plan, notify: Callable[[str], None]) -> None:
         speaker = Speaker(open_engine(plan.voice), post_notice) if plan.voice else None
         if speaker:
             cleanup.callback(speaker.close)
-        pipeline = Pipeline(plan.settings)
-        if plan.settings.use_model:
-            _ = pipeline.model  # a missing model is reported before the device is touched
-        analysis = Analysis(pipeline, Recorder(plan.record) if plan.record else None, journal, post_notice)
-        phones = [
+        pipeline = plan.pipeline
+        pipeline.load()
+        analyser = Analyser(pipeline, Recorder(plan.record) if plan.record else None, spool, post_notice)
+        devices = [
             connect(serial, capture=plan.route, dpi=plan.dpi, notify=post_notice, in_sync=pipeline.in_sync)
             for serial in plan.serials
         ]
         linger = partial(_linger, speaker)
         followers = [
-            Follower(phone, analysis, events.put, package=plan.package, on_demand=plan.on_demand, linger=linger)
-            for phone in phones
+            DeviceFollower(device, analyser, events.put, package=plan.package, on_demand=plan.on_demand, linger=linger)
+            for device in devices
         ]
-        devices = {phone.serial: DeviceState(phone.serial) for phone in phones}
-        board = Board(devices, Wording(plan.as_is), plan.on_demand, speaks=bool(speaker))
-        display = _display(plan.output_format, board, notify)
-        session = Session(board, display, speaker, followers)
+        statuses = {device.serial: DeviceStatus(device.serial) for device in devices}
+        state = WatchState(statuses, Wording(plan.as_is), plan.on_demand, speaks=bool(speaker))
+        display = _display(plan.output_format, state, notify)
+        session = Session(state, display, speaker, followers)
         # In `watch | less`, the keys are meant for less.
         attended = sys.stdout.isatty() or plan.on_demand or bool(speaker)
         keys = reading_keys(lambda name: events.put(Key(name)), from_keyboard=attended, from_pipe=plan.on_demand)
         ignore_signals = cleanup.enter_context(_stop_signals())
-        cleanup.callback(_finish, followers, journal, board, notify)
-        with suppress(KeyboardInterrupt), keys as board.has_keyboard, display:
+        cleanup.callback(_finish, followers, spool, state, notify)
+        with suppress(KeyboardInterrupt), keys as state.has_keyboard, display:
             try:
-                _greet(board, display, notify)
+                _greet(state, display, notify)
                 for follower in followers:
                     follower.start()
                 session.run(events, time.monotonic() + (math.inf if plan.duration is None else plan.duration))
@@ -110,18 +106,18 @@ def watch(plan: Plan, notify: Callable[[str], None]) -> None:
     failure: AssistError | None = None
     if session.lost_a_device:
         failure = DeviceError("Not every device was watched to the end.")
-    elif not board.screens:
+    elif not state.screens:
         failure = BadInput(
             f"{plan.package} never came to the front. Check its name." if plan.package else NO_APP_SCREEN
         )
-    if analysis.busy:
+    if analyser.busy:
         _exit_at_once(failure, notify)
     if failure:
         raise failure
 
 
 def _exit_at_once(failure: AssistError | None, notify: Callable[[str], None]) -> NoReturn:
-    """A model call cannot be stopped, and Python's usual exit aborts when it ends a thread inside one."""
+    """Ends the process. A model call cannot be stopped, and Python's usual exit aborts on a thread inside one."""
     with suppress(OSError):
         if failure:
             notify(str(failure))
@@ -130,12 +126,12 @@ def _exit_at_once(failure: AssistError | None, notify: Callable[[str], None]) ->
 
 
 def _require_writable(path: Path, *, folder: bool) -> None:
-    """Checked at the start, since finding out at the end would lose the day's work."""
-    existing = next(place for place in (path.resolve(), *path.resolve().parents) if place.exists())
+    """Checks a path at the start, since finding out at the end would lose the day's work."""
+    existing = next(parent for parent in (path.resolve(), *path.resolve().parents) if parent.exists())
     wants_folder = folder or existing != path.resolve()
     if existing.is_dir() != wants_folder:
         raise BadInput(f"Cannot write {path}: {existing} is {'not ' * wants_folder}a folder. Choose another place.")
-    if not all(os.access(place, os.W_OK) for place in (existing, existing if wants_folder else existing.parent)):
+    if not all(os.access(parent, os.W_OK) for parent in (existing, existing if wants_folder else existing.parent)):
         raise BadInput(f"Cannot write {path}: permission denied. Choose another place.")
 
 
@@ -148,28 +144,28 @@ def _linger(speaker: Speaker | None, halt: threading.Event) -> None:
             return
 
 
-def _display(output_format: str, board: Board, notify: Callable[[str], None]) -> Display:
+def _display(output_format: str, state: WatchState, notify: Callable[[str], None]) -> Display:
     if output_format == "jsonl":
-        return JsonLinesDisplay(board, notify)
+        return JsonLinesDisplay(state, notify)
     plain_wanted = os.environ.get("NO_COLOR") or os.environ.get("TERM") in ("dumb", "unknown")
     if output_format == "plain" or plain_wanted or not sys.stdout.isatty():
-        return PlainDisplay(board, notify)
+        return PlainDisplay(state, notify)
     from a11y_assist.watch.live_view import LiveDisplay
 
-    return LiveDisplay(board, notify)
+    return LiveDisplay(state, notify)
 
 
-def _greet(board: Board, display: Display, notify: Callable[[str], None]) -> None:
-    if board.on_demand:
-        for device in board.devices.values():
+def _greet(state: WatchState, display: Display, notify: Callable[[str], None]) -> None:
+    if state.on_demand:
+        for device in state.devices.values():
             device.waiting = "Press Enter to capture the screen."
     if not display.shows_keys:
-        notify(f"Watching {', '.join(board.devices)}. {keys_help(board) if board.has_keyboard else ''}".rstrip())
+        notify(f"Watching {', '.join(state.devices)}. {keys_help(state) if state.has_keyboard else ''}".rstrip())
 
 
 @contextmanager
 def _stop_signals() -> Iterator[Callable[[], None]]:
-    """Each signal acts as Ctrl-C, once. Gives a function after which none does, so that the report gets written."""
+    """Makes each signal act as Ctrl-C, once. Gives a function after which none does, for writing the report."""
     heeded = True
 
     def ignore() -> None:
@@ -192,33 +188,33 @@ def _stop_signals() -> Iterator[Callable[[], None]]:
 
 
 def _finish(
-    followers: Sequence[Follower], journal: Journal | None, board: Board, notify: Callable[[str], None]
+    followers: Sequence[DeviceFollower], spool: ReportSpool | None, state: WatchState, notify: Callable[[str], None]
 ) -> None:
-    written = _close(followers, journal)
+    written = _close(followers, spool)
     with suppress(OSError):  # the terminal may be gone
-        for line in filter(None, (_summary(board), written)):
+        for line in filter(None, (_summary(state), written)):
             notify(line)
 
 
-def _close(followers: Sequence[Follower], journal: Journal | None) -> str | None:
+def _close(followers: Sequence[DeviceFollower], spool: ReportSpool | None) -> str | None:
     """Lets go of the devices while the report is written. One that does not answer is not waited for."""
     deadline = time.monotonic() + _CLOSING_SECONDS
-    closers = [threading.Thread(target=follower.phone.close, daemon=True) for follower in followers]
+    closers = [threading.Thread(target=follower.device.close, daemon=True) for follower in followers]
     for follower, closer in zip(followers, closers, strict=True):
         follower.stop()
         closer.start()
     try:
         for follower in followers:
             follower.finish_saving(deadline)
-        return journal.write() if journal else None
+        return spool.write() if spool else None
     finally:
         for follower, closer in zip(followers, closers, strict=True):
             closer.join(deadline - time.monotonic())
             follower.join(deadline)
 
 
-def _summary(board: Board) -> str | None:
-    counts = [counted(board.severities[level], NOUNS[level]) for level in Severity if board.severities[level]]
-    checked = f"{', '.join(counts) or 'No findings'} on {counted(board.screens, 'screen')}." if board.screens else ""
-    failed = f"{counted(board.unreadable, 'screen')} could not be checked." if board.unreadable else ""
+def _summary(state: WatchState) -> str | None:
+    counts = [counted(state.severities[level], NOUNS[level]) for level in Severity if state.severities[level]]
+    checked = f"{', '.join(counts) or 'No findings'} on {counted(state.screens, 'screen')}." if state.screens else ""
+    failed = f"{counted(state.unreadable, 'screen')} could not be checked." if state.unreadable else ""
     return f"{checked} {failed}".strip() or None

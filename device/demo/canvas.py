@@ -71,7 +71,7 @@ class Canvas:
         text: str = "",
         hint: str = "",
     ) -> etree._Element:
-        """`name` is the view's id, and `flags` lists the attributes that are true."""
+        """Adds a view. `name` is the view's id, and `flags` lists the attributes that are true."""
         true = {"enabled", "visible-to-user", *flags.split()} | ({"focusable"} if "clickable" in flags else set())
         attributes = {
             "index": str(len(self._parent)),

@@ -36,8 +36,8 @@ def shop(canvas: Canvas) -> None:
     ui.text(canvas, "Easy to keep", Area(MARGIN, 224, 240, 28), 20, weight=500)
     width = (CONTENT - 12) / 2
     with canvas.group(LIST, Area(0, 260, WIDTH, 556), "plants"):
-        for place, plant in enumerate((MONSTERA, SNAKE_PLANT, FERN, RUBBER_PLANT)):
-            x, y = MARGIN + place % 2 * (width + 12), 266 + place // 2 * 272
+        for index, plant in enumerate((MONSTERA, SNAKE_PLANT, FERN, RUBBER_PLANT)):
+            x, y = MARGIN + index % 2 * (width + 12), 266 + index // 2 * 272
             with canvas.group("FrameLayout", Area(x, y, width, 258), "card", "clickable"):
                 paint_plant(canvas, plant, Area(x, y, width, 200))
                 ui.text(canvas, plant.name, Area(x + 4, y + 208, 124, 24), weight=500, name="name")
@@ -47,9 +47,9 @@ def shop(canvas: Canvas) -> None:
     canvas.paint_box(bar, CARD)
     canvas.paint_box(Area(WIDTH / 6, bar.y + 22, 0, 0).around_centre(64, 32), MINT, 16)
     with canvas.group("LinearLayout", bar, "tabs"):
-        for place, (glyph, title) in enumerate((("home", "Shop"), ("bell", "Reminders"), ("person", "Account"))):
-            tab = Area(place * WIDTH / 3, bar.y, WIDTH / 3, 68)
-            with canvas.group("FrameLayout", tab, title.lower(), "clickable" + " selected" * (place == 0)):
+        for index, (glyph, title) in enumerate((("home", "Shop"), ("bell", "Reminders"), ("person", "Account"))):
+            tab = Area(index * WIDTH / 3, bar.y, WIDTH / 3, 68)
+            with canvas.group("FrameLayout", tab, title.lower(), "clickable" + " selected" * (index == 0)):
                 canvas.paint_glyph(glyph, tab._replace(height=44), INK)
                 ui.text(canvas, title, Area(tab.x + 20, tab.y + 42, tab.width - 40, 18), 12, INK, 500, "middle")
 
@@ -92,8 +92,8 @@ def budget(canvas: Canvas) -> None:
         ("Netting", "6 April", "£34.00", "#e8e2f1"),
     )
     with canvas.group(LIST, Area(0, 268, WIDTH, 520), "costs"):
-        for place, (title, date, amount, tint) in enumerate(costs):
-            y = 272 + place * 84
+        for index, (title, date, amount, tint) in enumerate(costs):
+            y = 272 + index * 84
             with canvas.group("LinearLayout", Area(0, y, WIDTH, 84), "cost", "clickable"):
                 canvas.paint_box(Area(MARGIN, y + 18, 48, 48), tint, 24)
                 canvas.paint_text(title[0], Area(MARGIN, y + 18, 48, 48), 20, INK, 500, "middle")

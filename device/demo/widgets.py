@@ -18,7 +18,7 @@ LIST = "androidx.recyclerview.widget.RecyclerView"
 
 @contextmanager
 def page(canvas: Canvas) -> Iterator[None]:
-    """The app's window, then the status bar over it."""
+    """Yields the app's window, then the status bar over it."""
     whole = Area(0, 0, WIDTH, HEIGHT)
     canvas.paint_box(whole, PAPER)
     with canvas.window(PACKAGE, whole), canvas.group("android.view.ViewGroup", whole, "content"):
@@ -60,7 +60,7 @@ def icon_button(
     fill: str = "none",
     colour: str = INK,
 ) -> None:
-    """`x` and `y` are its centre."""
+    """Draws an icon button. `x` and `y` are its centre."""
     area = Area(x, y, 0, 0).around_centre(size, size)
     canvas.node("ImageButton", area, name, "clickable", description)
     canvas.paint_box(area, fill, size / 2)
@@ -68,14 +68,17 @@ def icon_button(
 
 
 def toolbar(canvas: Canvas, title: str, *buttons: tuple[str, str, str]) -> None:
-    """Each button is a glyph, an id and a description. The first goes before the title and the rest after it."""
+    """Draws a toolbar.
+
+    Each button is a glyph, an id and a description. The first goes before the title and the rest after it.
+    """
     (glyph, name, description), *actions = buttons
     y = STATUS_BAR + 32
     with canvas.group("android.view.ViewGroup", Area(0, STATUS_BAR, WIDTH, 64), "toolbar"):
         icon_button(canvas, glyph, 28, y, name, description)
         text(canvas, title, Area(60, y - 15, 190, 30), 22, weight=500, name="title")
-        for place, (glyph, name, description) in enumerate(actions):
-            icon_button(canvas, glyph, WIDTH - 28 - 48 * (len(actions) - 1 - place), y, name, description)
+        for index, (glyph, name, description) in enumerate(actions):
+            icon_button(canvas, glyph, WIDTH - 28 - 48 * (len(actions) - 1 - index), y, name, description)
 
 
 def button(canvas: Canvas, words: str, y: float, name: str, fill: str = GREEN, colour: str = WHITE) -> None:

@@ -20,8 +20,8 @@ def app_type(
     runs: HeadRuns = HEAD_RUNS,
 ) -> None:
     """Guess each app's Google Play category from its screens. Train first, with `heads --task app_type`."""
-    from a11y_assist.model.encoder import Encoder
-    from a11y_assist.outputs.safe_text import printable
+    from a11y_assist.inference.encoder import Encoder
+    from a11y_assist.outputs.terminal import printable
     from a11y_assist.outputs.wording import about_screen, counted
     from a11y_assist.sources import DEMO_FOLDER, find_captures
     from models.tasks.app_type.classifier import Classifier
@@ -40,8 +40,8 @@ def app_type(
     for package, found in apps.items():
         verdict = "no words to go by"
         if summaries := [summary for summary in found if summary]:
-            ranked = sorted(zip(classifier.chances(summaries).mean(0), classifier.categories, strict=True))[::-1]
-            verdict = ", ".join(f"{category} {chance:.0%}" for chance, category in ranked[:_SHOWN])
+            ranked = sorted(zip(classifier.probabilities(summaries).mean(0), classifier.categories, strict=True))[::-1]
+            verdict = ", ".join(f"{category} {probability:.0%}" for probability, category in ranked[:_SHOWN])
         typer.echo(printable(f"{package} ({counted(len(found), 'screen')}): {verdict}"))
     if unreadable:
         raise typer.Exit(2)

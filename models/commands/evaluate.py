@@ -19,11 +19,11 @@ def evaluate(
     misses: Annotated[bool, typer.Option(help="Lists the suggestions that were not accepted.")] = False,
 ) -> None:
     """Measure a model's labels and other tasks on the dev split. `--task labels` is the labels alone."""
-    from models.evaluation.report import label_report, task_report
+    from models.report import label_report, task_report
     from models.tasks.workbench import Workbench
 
     names, bench, console = chosen_tasks(task, ("labels", *TASKS)), Workbench(data, model, runs), Console()
     if "labels" in names:
-        console.print(*label_report(bench.reader, data, plot, misses))
+        console.print(*label_report(bench.predictor, data, plot, misses))
     if others := [name for name in names if name != "labels"]:
         console.print(task_report(bench, others))

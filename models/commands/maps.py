@@ -14,10 +14,13 @@ def draw(
     out: Annotated[Path, typer.Option(help="The folder for screens.png and icons.png.")] = Path("runs", "maps"),
 ) -> None:
     """Draw t-SNE maps of the embeddings of screens and of icons."""
-    from a11y_assist.batch.screens import read_screens
-    from a11y_assist.cli.messages import notify
-    from a11y_assist.model.reader import ScreenReader
+    from a11y_assist.cli.common import notify
+    from a11y_assist.inference.predictor import OnnxPredictor
+    from a11y_assist.sources.capture import gather_captures
     from models.maps import draw_maps
 
-    for path in draw_maps(read_screens(paths, None, notify), ScreenReader(model, "cpu"), out):
+    captures, unusable = gather_captures(paths)
+    for problem in unusable.values():
+        notify(problem)
+    for path in draw_maps((capture.load() for capture in captures), OnnxPredictor(model, "cpu"), out):
         typer.echo(path)

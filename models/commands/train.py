@@ -62,7 +62,7 @@ def export(name: RecipeName, corpus: CorpusFolder = None, out: Out = None, sets:
     """Calibrate and export the weights of a run, such as one made on another computer."""
     from models.data.corpus import Corpus
     from models.training.loop import WEIGHTS_FILE
-    from models.training.trainee import load_network
+    from models.training.module import load_network
 
     recipe = load_recipe(name, sets or ())
     prepared, run = Corpus.load(corpus_folder(recipe, corpus)), _run_folder(recipe, out)

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from a11y_assist.model.nodes import ID_WORDS
-from a11y_assist.screen.words import id_words
+from a11y_assist.inference.inputs import ID_WORDS
+from a11y_assist.language.words import id_words
 from models.data.concepts import ConceptIndex
 from models.data.examples import Glyph, plain_label
 from models.data.glyphs import SIDE
@@ -37,7 +37,7 @@ def read_app_icons(path: Path) -> Iterator[tuple[Glyph, NDArray[np.uint8]]]:
 
 
 def _mask(icon: Image.Image) -> NDArray[np.uint8] | None:
-    """None for a picture in several colours, which its outline does not stand for."""
+    """Returns an icon's coverage mask, or None for a picture in several colours."""
     pixels = np.asarray(icon.convert("RGBA"))
     solid = pixels[..., 3] > 100
     if not solid.any() or solid.all() or pixels[solid][:, :3].std(axis=0).max() > 20:

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from a11y_assist.model.features import Window
-from a11y_assist.model.nodes import ID_WORDS, NO_CROP, NOT_IN_TREE, Node, Trait
-from a11y_assist.screen.words import id_words
+from a11y_assist.inference.features import Chunk
+from a11y_assist.inference.inputs import ID_WORDS, NO_CROP, NOT_IN_TREE, Node, Trait
+from a11y_assist.language.words import id_words
 from models.data.examples import Example, Target
-from models.data.stock import Stock
+from models.data.sampler import Sampler
 from models.recipe import Recipe
 
 _MOST_TOKENS = 64
@@ -15,27 +15,27 @@ _KEEPS_ITS_PICTURE = {"checkbox", "radio", "switch", "text", "picture", "unclear
 _SUBJECT, _INSIDE_STOP = Trait.SUBJECT.value, Trait.INSIDE_STOP.value
 
 
-def redraw(example: Example, stock: Stock, random: Random) -> Example:
+def redraw(example: Example, sampler: Sampler, random: Random) -> Example:
     """Gives some of a real screen's icons a new drawing, or swaps them for others: many glyphs in real surroundings."""
     nodes, targets = list(example.nodes), dict(example.targets)
-    for place, target in example.targets.items():
-        chance, node = random.random(), nodes[place]
-        if target.icon in _KEEPS_ITS_PICTURE or node.crop == NO_CROP or chance > 0.6:
+    for index, target in example.targets.items():
+        probability, node = random.random(), nodes[index]
+        if target.icon in _KEEPS_ITS_PICTURE or node.crop == NO_CROP or probability > 0.6:
             continue
-        if chance < 0.3:
-            icon = stock.any_icon(random)
+        if probability < 0.3:
+            icon = sampler.any_icon(random)
             if icon.target.icon.startswith(("arrow", "close")):  # what these mean depends on where they are
                 continue
-            nodes[place] = node._replace(crop=icon.crop, id_words=id_words(icon.resource_id)[-ID_WORDS:])
-            targets[place] = icon.target
-        elif alike := [c for c in stock.concepts if c.icon == target.icon and c.labels[0] in target.labels]:
-            crop = stock.drawing(random.choice(alike), random)
-            nodes[place] = node if crop == stock.blank else node._replace(crop=crop)
+            nodes[index] = node._replace(crop=icon.crop, id_words=id_words(icon.resource_id)[-ID_WORDS:])
+            targets[index] = icon.target
+        elif alike := [c for c in sampler.concepts if c.icon == target.icon and c.labels[0] in target.labels]:
+            crop = sampler.drawing(random.choice(alike), random)
+            nodes[index] = node if crop == sampler.blank else node._replace(crop=crop)
     return Example(example.app, nodes, targets)
 
 
-def thin_out(example: Example, recipe: Recipe, random: Random) -> tuple[Window, dict[int, Target]]:
-    """A run of the example's nodes, with ids, pictures, OCR or the whole tree sometimes dropped."""
+def thin_out(example: Example, recipe: Recipe, random: Random) -> tuple[Chunk, dict[int, Target]]:
+    """Returns a run of the example's nodes, with ids, pictures, OCR or the whole tree sometimes dropped."""
     anchor = random.choice(list(example.targets) or range(len(example.nodes)))
     start = max(
         0, min(anchor - random.randrange(_MOST_NODES // 4, 3 * _MOST_NODES // 4), len(example.nodes) - _MOST_NODES)
@@ -60,10 +60,10 @@ def thin_out(example: Example, recipe: Recipe, random: Random) -> tuple[Window, 
             break
         nodes.append(node)
     no_ids = no_ids or no_tree or recipe.pixels_only
-    targets = {place - start: target for place, target in example.targets.items() if not (no_ids and target.by_id)}
-    return Window(nodes, range(len(nodes))), targets
+    targets = {index - start: target for index, target in example.targets.items() if not (no_ids and target.by_id)}
+    return Chunk(nodes, range(len(nodes))), targets
 
 
 def pixels_of(node: Node) -> Node:
-    """What a screenshot alone tells of a node."""
+    """Returns what a screenshot alone tells of a node."""
     return Node(node.box, widget=NOT_IN_TREE, traits=node.traits & _SUBJECT, ocr=node.ocr, crop=node.crop)

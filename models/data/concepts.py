@@ -42,7 +42,7 @@ def load_concepts() -> list[Concept]:
 
 
 def spellings(name: str) -> Iterator[str]:
-    """The name, then with one more style word taken off each time: `chart-line-bold`, `chart-line`, `chart`."""
+    """Yields the name, then with one more style word taken off each time: `chart-line-bold`, `chart-line`, `chart`."""
     yield name
     for affix in (_STYLE_PREFIX, _STYLE_SUFFIX):
         while (shorter := affix.sub("", name)) != name:
@@ -50,7 +50,10 @@ def spellings(name: str) -> Iterator[str]:
 
 
 def name_words(name: str) -> tuple[str, ...]:
-    """Equal for `add-user` and `user-plus`. Directions keep their order: `up-left` and `left-up` can differ."""
+    """Normalises an icon's name.
+
+    Equal for `add-user` and `user-plus`. Directions keep their order: `up-left` and `left-up` can differ.
+    """
     words = [_SYNONYMS.get(word, word) for word in name.split("-")]
     return (*sorted(w for w in words if w not in _DIRECTIONS), *(w for w in words if w in _DIRECTIONS))
 
@@ -71,7 +74,7 @@ class ConceptIndex:
                     raise ValueError(f"concepts.toml gives {qualified} two meanings")
 
     def find(self, name: str, *families: str) -> int:
-        """A position in `load_concepts()`, UNKNOWN or MISLEADING. Give the narrowest family first."""
+        """Returns a position in `load_concepts()`, UNKNOWN or MISLEADING. Give the narrowest family first."""
         exact = [name_words(spelling) for spelling in spellings(name)]
         bare = "-".join(word for word in name.split("-") if word not in _DECORATION)
         for words in [*exact, *map(name_words, spellings(bare))]:

@@ -26,7 +26,7 @@ class LabelledControl(NamedTuple):
 
 
 def read_controls(path: Path) -> dict[str, dict[Box, LabelledControl]]:
-    """By the capture's name, then by bounds. A missing file means that nothing is labelled."""
+    """Reads controls by the capture's name, then by bounds. A missing file means that nothing is labelled."""
     controls: dict[str, dict[Box, LabelledControl]] = defaultdict(dict)
     for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else (), 1):
         if not line.strip():

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from tokenizers import Tokenizer
 
-from a11y_assist.model.lexicon import Lexicon
-from a11y_assist.model.nodes import Node
+from a11y_assist.inference.features import Lexicon
+from a11y_assist.inference.inputs import Node
 from a11y_assist.storage import require_format, write_atomically
 from models.data.examples import Example, Glyph, Target
 
@@ -23,7 +23,7 @@ _FORMAT = 1
 
 @dataclass(frozen=True)
 class Corpus:
-    """A node's crop is a place in `pictures` or, counting on from their end, in `masks`."""
+    """A node's crop is a index in `pictures` or, counting on from their end, in `masks`."""
 
     train: list[Example]
     dev: list[Example]
@@ -96,5 +96,5 @@ def _tuples(values: list[Any]) -> list[Any]:
 
 
 def _example(app: str, nodes: list[list[Any]], targets: dict[str, list[Any]]) -> Example:
-    places = {int(place): Target(*_tuples(target)) for place, target in targets.items()}
-    return Example(app, [Node(*_tuples(node)) for node in nodes], places)
+    indices = {int(index): Target(*_tuples(target)) for index, target in targets.items()}
+    return Example(app, [Node(*_tuples(node)) for node in nodes], indices)

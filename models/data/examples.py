@@ -4,16 +4,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from a11y_assist.model.nodes import Node
-from a11y_assist.model.record import UNCLEAR
+from a11y_assist.inference.guesses import UNCLEAR
+from a11y_assist.inference.inputs import Node
+from a11y_assist.language.words import ID_FILLER
 
 ICONS = [*Path(__file__).with_name("icon-classes.txt").read_text(encoding="utf-8").split(), UNCLEAR]
 ICON_NUMBERS = {icon: number for number, icon in enumerate(ICONS)}
-_ID_FILLER = """
-action b bt btn but button cb check checkbox container edit edittext et fab fl frame ib ic icon id image imageview img
-input item iv layout ll menu name obfuscated resource rl sb seek seekbar sw switch text toggle tv txt view
-"""
-ID_FILLER = frozenset(_ID_FILLER.split())
 
 
 class Target(NamedTuple):
@@ -29,7 +25,7 @@ class Example(NamedTuple):
     app: str
     nodes: list[Node]
     targets: dict[int, Target]
-    """By place in `nodes`."""
+    """By index in `nodes`."""
 
 
 class Glyph(NamedTuple):
@@ -44,10 +40,22 @@ class Glyph(NamedTuple):
 
 
 def plain_label(description: str) -> str:
-    """A developer's description as a label to learn, or nothing if it is an id, a sentence, data or not English."""
+    """Returns a developer's description as a label to learn, or nothing if it is an id, a sentence, data or not
+    English.
+    """
     label = re.sub(r"(?i)[ ,]+(button|btn|icon|image view)$", "", description.strip().rstrip("."))
     usable = re.fullmatch(r"[A-Za-z][A-Za-z '-]+", label) and not re.search(
         r"[a-z][A-Z].*[a-z][A-Z]|^[a-z]+[A-Z]", label
     )
-    junk = label.lower() in ID_FILLER - {"menu", "edit"} | {"null", "todo", "description", "content description"}
+    junk = label.lower() in ID_FILLER - {"menu"} | {
+        "text",
+        "name",
+        "switch",
+        "toggle",
+        "checkbox",
+        "null",
+        "todo",
+        "description",
+        "content description",
+    }
     return label[0].upper() + label[1:] if usable and not junk and len(label.split()) <= 4 else ""

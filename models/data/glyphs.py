@@ -80,14 +80,14 @@ def load_sets() -> list[IconSet]:
 
 
 def fetch_sets(folder: Path) -> None:
-    """Install the pinned icon sets under `folder` with npm."""
+    """Installs the pinned icon sets under `folder` with npm."""
     folder.mkdir(parents=True, exist_ok=True)
     packages = [f"@iconify-json/{icon_set.prefix}@{icon_set.version}" for icon_set in load_sets()]
     subprocess.run(["npm", "install", "--ignore-scripts", "--prefix", str(folder), *packages], check=True)
 
 
 def render_glyphs(folder: Path, sets: Iterable[IconSet] | None = None) -> Glyphs:
-    """Render the sets that `fetch_sets` put in `folder`, leaving out blanks and repeats."""
+    """Renders the sets that `fetch_sets` put in `folder`, leaving out blanks and repeats."""
     drawings = _balanced(_drawings(folder, load_sets() if sets is None else sets))
     unique: dict[bytes, Drawing] = {}
     for drawing in track(drawings, "Rendering glyphs", transient=True):
@@ -115,7 +115,7 @@ def _drawings(folder: Path, sets: Iterable[IconSet]) -> Iterator[Drawing]:
 
 
 def _balanced(drawings: Iterable[Drawing]) -> list[Drawing]:
-    """Cap each set's share of a concept, and keep the open-vocabulary names that are worth learning."""
+    """Caps each set's share of a concept, and keeps the open-vocabulary names that are worth learning."""
     matched: dict[tuple[int, str], list[Drawing]] = defaultdict(list)
     unmatched: dict[str, list[Drawing]] = defaultdict(list)
     for drawing in drawings:
@@ -137,7 +137,7 @@ def _balanced(drawings: Iterable[Drawing]) -> list[Drawing]:
 
 
 def _svg(collection: dict[str, Any], name: str) -> str:
-    """An Iconify icon or alias as a square SVG. An alias's flips and turns add to its parent's."""
+    """Returns an Iconify icon or alias as a square SVG. An alias's flips and turns add to its parent's."""
     chain = []
     while name not in collection["icons"]:
         chain.append(collection["aliases"][name])

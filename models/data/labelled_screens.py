@@ -23,7 +23,7 @@ def app_of(capture_name: str) -> str:
 
 
 def labelled_screens(data: Path, split: str, blanked: float = 1.0) -> Iterator[LabelledScreen]:
-    """One at a time. In the `blanked` share of the apps, the developers' descriptions of those controls are removed."""
+    """Yields each labelled screen. In the `blanked` share of the apps, its controls' descriptions are removed."""
     controls = read_controls(data / f"controls-{split}.jsonl")
     given: dict[str, set[str]] = defaultdict(set)
     for name, labelled in controls.items():

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from a11y_assist.model.crops import INK_SHARE
-from a11y_assist.model.record import UNCLEAR
+from a11y_assist.inference.crops import INK_SHARE
+from a11y_assist.inference.guesses import UNCLEAR
 from models.data.corpus import Corpus
 from models.recipe import Recipe
 
@@ -14,7 +14,7 @@ class Painter(nn.Module):
     def __init__(self, corpus: Corpus, recipe: Recipe) -> None:
         super().__init__()
         self.side, self.styled = recipe.crop_side, recipe.icon_styles
-        scenery = [place for place, icon in enumerate(corpus.picture_icons) if icon in ("picture", "avatar", UNCLEAR)]
+        scenery = [index for index, icon in enumerate(corpus.picture_icons) if icon in ("picture", "avatar", UNCLEAR)]
         self.pictures = nn.Buffer(torch.from_numpy(corpus.pictures).permute(0, 3, 1, 2), persistent=False)
         self.masks = nn.Buffer(torch.from_numpy(corpus.masks).unsqueeze(1), persistent=False)
         self.scenery = nn.Buffer(torch.tensor(scenery or [0]), persistent=False)
@@ -25,40 +25,40 @@ class Painter(nn.Module):
 
     @torch.no_grad()
     def forward(self, crops: Tensor) -> Tensor:
-        """[crops, 3, side, side], from 0 to 1."""
+        """Paints the crops: [crops, 3, side, side], from 0 to 1."""
         dice, count = _Dice(crops), len(self.pictures)
         real = self._vary(self.pictures[crops.clamp(max=count - 1)] / 255, dice)
         drawn = self._draw(self.masks[(crops - count).clamp(min=0)] / 255, dice)
         pixels = torch.where((crops < count).view(-1, 1, 1, 1), real, drawn)
         softened = _blur(pixels)
-        pixels = pixels.lerp(softened, dice.between(-0.3, 1)).lerp(_blur(softened), dice.chance(0.08))
-        return (pixels + torch.randn_like(pixels) * dice.between(0, 0.012) * dice.chance(0.4)).clamp(0, 1)
+        pixels = pixels.lerp(softened, dice.between(-0.3, 1)).lerp(_blur(softened), dice.bernoulli(0.08))
+        return (pixels + torch.randn_like(pixels) * dice.between(0, 0.012) * dice.bernoulli(0.4)).clamp(0, 1)
 
-    def _place(self, pixels: Tensor, scale: Tensor, x: Tensor, y: Tensor, dice: "_Dice", padding: str) -> Tensor:
-        stretch, turn = dice.between(-0.1, 0.1).exp(), dice.between(-0.07, 0.07) * dice.chance(0.3)
+    def _warp(self, pixels: Tensor, scale: Tensor, x: Tensor, y: Tensor, dice: "_Dice", padding: str) -> Tensor:
+        stretch, turn = dice.between(-0.1, 0.1).exp(), dice.between(-0.07, 0.07) * dice.bernoulli(0.3)
         across, down = self.x - x, self.y - y
         grid = torch.stack(((across + turn * down) / stretch / scale, (down - turn * across) * stretch / scale), -1)
         return F.grid_sample(pixels, grid[:, 0], padding_mode=padding, align_corners=False)
 
     def _vary(self, pixels: Tensor, dice: "_Dice") -> Tensor:
         shift_x, shift_y = dice.between(-0.1, 0.1), dice.between(-0.1, 0.1)
-        pixels = self._place(pixels, dice.between(0.8, 1.12), shift_x, shift_y, dice, "border")
-        pixels = pixels.lerp(pixels.roll(1, 1), dice.chance(0.25)).lerp(pixels.flip(1), dice.chance(0.2))
-        pixels = pixels.lerp(1 - pixels, dice.chance(0.2)).lerp(pixels.mean(1, keepdim=True), dice.chance(0.1))
-        return pixels.lerp(dice.colour(), dice.between(0, 0.5) * dice.chance(0.4))
+        pixels = self._warp(pixels, dice.between(0.8, 1.12), shift_x, shift_y, dice, "border")
+        pixels = pixels.lerp(pixels.roll(1, 1), dice.bernoulli(0.25)).lerp(pixels.flip(1), dice.bernoulli(0.2))
+        pixels = pixels.lerp(1 - pixels, dice.bernoulli(0.2)).lerp(pixels.mean(1, keepdim=True), dice.bernoulli(0.1))
+        return pixels.lerp(dice.colour(), dice.between(0, 0.5) * dice.bernoulli(0.4))
 
     def _draw(self, masks: Tensor, dice: "_Dice") -> Tensor:
         styled = float(self.styled)
-        plated, busy, cluttered = (dice.chance(share * styled) for share in (0.26, 0.15, 0.26))
+        plated, busy, cluttered = (dice.bernoulli(share * styled) for share in (0.26, 0.15, 0.26))
         canvas = self._background(busy, dice) if self.styled else torch.ones_like(dice.colour())
         # Whatever else is in the box keeps the crop from being trimmed to the glyph.
-        loose = torch.maximum(torch.maximum(busy, cluttered), dice.chance(0.05))
+        loose = torch.maximum(torch.maximum(busy, cluttered), dice.bernoulli(0.05))
         size = (INK_SHARE * dice.between(0.93, 1.06)).lerp(dice.between(0.28, 0.85), loose)
         plate_size = dice.between(0.82, 1.0).lerp(dice.between(0.6, 1.0), loose)
         room = (1 - size.lerp(plate_size, plated)).clamp(min=0.04) * (0.2 + 0.75 * loose * dice.between(0, 1).sqrt())
         x, y = room * dice.between(-1, 1), room * dice.between(-1, 1)
         behind = canvas.mean((2, 3), keepdim=True)
-        distance, ring = self._distance(x, y, dice), dice.chance(0.22)
+        distance, ring = self._distance(x, y, dice), dice.bernoulli(0.22)
         plate, inner = self._within(distance, plate_size), self._within(distance, plate_size - dice.between(0.04, 0.13))
         plate_colour = dice.apart_from(behind, dice.between(0.03, 0.5))
         canvas = canvas.lerp(plate_colour, plated * (plate - inner * ring).clamp(0, 1))
@@ -66,39 +66,39 @@ class Painter(nn.Module):
         size = size.lerp(plate_size * dice.between(0.25, 0.68), plated)
         ink = dice.apart_from(behind, dice.between(0.12, 0.8)) if self.styled else torch.zeros_like(behind)
         ink = ink.lerp(
-            torch.ones_like(ink), busy * (1 - plated) * (behind.mean(1, keepdim=True) < 0.7) * dice.chance(0.6)
+            torch.ones_like(ink), busy * (1 - plated) * (behind.mean(1, keepdim=True) < 0.7) * dice.bernoulli(0.6)
         )
-        canvas = canvas.lerp(ink.lerp(dice.colour(), dice.chance(0.6)), cluttered * self._clutter(size, x, y, dice))
+        canvas = canvas.lerp(ink.lerp(dice.colour(), dice.bernoulli(0.6)), cluttered * self._clutter(size, x, y, dice))
         second_ink = dice.apart_from(behind, dice.between(0.2, 0.6))
-        ink = ink.lerp(second_ink, self._ramp(dice) * dice.chance(0.12 * styled))
-        canvas = canvas.lerp(ink, self._place(self._restroke(masks, size, dice), size, x, y, dice, "zeros"))
+        ink = ink.lerp(second_ink, self._ramp(dice) * dice.bernoulli(0.12 * styled))
+        canvas = canvas.lerp(ink, self._warp(self._restroke(masks, size, dice), size, x, y, dice, "zeros"))
         badge = self._within(self._distance(x + 0.8 * size, y - 0.8 * size, dice), size * dice.between(0.18, 0.42))
-        red = self.red.lerp(dice.colour(), dice.chance(0.3))
-        return canvas.lerp(red, badge * dice.chance(0.04 * styled))
+        red = self.red.lerp(dice.colour(), dice.bernoulli(0.3))
+        return canvas.lerp(red, badge * dice.bernoulli(0.04 * styled))
 
     def _restroke(self, masks: Tensor, size: Tensor, dice: "_Dice") -> Tensor:
         """Thickens or thins the strokes, and blurs a mask that will be drawn small enough to alias."""
         soft = _blur(masks)
         thick, thin = (2.5 * soft).clamp(0, 1), torch.maximum((3 * soft - 2).clamp(0, 1), 0.25 * masks * (soft < 0.6))
-        masks = masks.lerp(thick, dice.chance(0.2)).lerp(thin, dice.chance(0.2))
+        masks = masks.lerp(thick, dice.bernoulli(0.2)).lerp(thin, dice.bernoulli(0.2))
         masks = masks.lerp(_blur(masks), (2.2 - 3 * size).clamp(0, 1))
         return masks / masks.amax((2, 3), keepdim=True).clamp(min=0.3)
 
     def _background(self, busy: Tensor, dice: "_Dice") -> Tensor:
         flat = dice.colour()
-        shaded = flat.lerp(dice.colour(), self._ramp(dice) * dice.between(0, 0.3) * dice.chance(0.12))
+        shaded = flat.lerp(dice.colour(), self._ramp(dice) * dice.between(0, 0.3) * dice.bernoulli(0.12))
         scenery = self.pictures[self.scenery[torch.randint_like(dice.crops, len(self.scenery))]] / 255
-        scenery = scenery.lerp(scenery.flip(1, 2), dice.chance(0.5))
+        scenery = scenery.lerp(scenery.flip(1, 2), dice.bernoulli(0.5))
         x, y = dice.between(-0.6, 0.6), dice.between(-0.6, 0.6)
-        photo = self._place(scenery, 1.2 + 4 * dice.between(0, 1) ** 2, x, y, dice, "reflection")
+        photo = self._warp(scenery, 1.2 + 4 * dice.between(0, 1) ** 2, x, y, dice, "reflection")
         weave = 0.06 * torch.sin(self.x * dice.between(-50, 50) + self.y * dice.between(-50, 50))
-        return (shaded + weave * dice.chance(0.04)).lerp(photo, busy * dice.between(0.4, 1.5).clamp(max=1))
+        return (shaded + weave * dice.bernoulli(0.04)).lerp(photo, busy * dice.between(0.4, 1.5).clamp(max=1))
 
     def _distance(self, x: Tensor, y: Tensor, dice: "_Dice") -> Tensor:
-        """From a point, measured so that its contours are discs, rounded squares or pills."""
-        square, flatten = dice.chance(0.3), dice.between(1, 1.6)
+        """Measures the distance from a point so that its contours are discs, rounded squares or pills."""
+        square, flatten = dice.bernoulli(0.3), dice.between(1, 1.6)
         power = 2 + square * dice.between(2, 14)
-        across, down = (self.x - x).abs(), (self.y - y).abs() * (1 + (flatten - 1) * square * dice.chance(0.4))
+        across, down = (self.x - x).abs(), (self.y - y).abs() * (1 + (flatten - 1) * square * dice.bernoulli(0.4))
         return torch.pow(across**power + down**power, 1 / power)
 
     def _within(self, distance: Tensor, size: Tensor) -> Tensor:
@@ -109,23 +109,23 @@ class Painter(nn.Module):
         return (0.5 + (self.x * angle.cos() + self.y * angle.sin()) * dice.between(0.3, 4)).clamp(0, 1)
 
     def _clutter(self, size: Tensor, x: Tensor, y: Tensor, dice: "_Dice") -> Tensor:
-        """A divider or the edge of a bar, a neighbour's corner, or words beside or below."""
-        sideways, sign = dice.chance(0.4), 2 * dice.chance(0.5) - 1
+        """Returns a divider or the edge of a bar, a neighbour's corner, or words beside or below."""
+        sideways, sign = dice.bernoulli(0.4), 2 * dice.bernoulli(0.5) - 1
         along = (self.y + 0 * self.x).lerp(self.x + 0 * self.y, sideways) * sign - dice.between(0.7, 0.92)
-        edge = ((along > 0) & (along < dice.between(0.03, 0.09) + dice.chance(0.5))).float()
+        edge = ((along > 0) & (along < dice.between(0.03, 0.09) + dice.bernoulli(0.5))).float()
         corner = self._within(self._distance(1.2 * sign, dice.between(-1.3, 1.3), dice), dice.between(0.3, 0.8))
         words = self.pictures[self.words[torch.randint_like(dice.crops, len(self.words))], 1:2] / 255
         words = (words - words[:, :, :1, :1]).abs()
         reach = dice.between(0.7, 2.0)
         words_x, words_y = x + sideways * sign * (size + reach), y + (1 - sideways) * (size + 0.1 + reach / 3)
-        caption = self._place(
+        caption = self._warp(
             words / words.amax((2, 3), keepdim=True).clamp(min=0.1), reach, words_x, words_y, dice, "zeros"
         )
-        return edge.lerp(corner, dice.chance(0.25)).lerp(caption, dice.chance(0.4))
+        return edge.lerp(corner, dice.bernoulli(0.25)).lerp(caption, dice.bernoulli(0.4))
 
 
 class _Dice:
-    """Random numbers, one a crop, shaped to multiply pictures."""
+    """Draws random numbers, one a crop, shaped to multiply pictures."""
 
     def __init__(self, crops: Tensor) -> None:
         self.crops = crops
@@ -136,14 +136,14 @@ class _Dice:
         self._next += 1
         return low + (high - low) * self._rolls[self._next]
 
-    def chance(self, share: float) -> Tensor:
+    def bernoulli(self, share: float) -> Tensor:
         return (self.between(0, 1) < share).float()
 
     def colour(self) -> Tensor:
-        """White, dark and grey as often as themes use them."""
+        """Draws a colour: white, dark and grey as often as themes use them."""
         any_colour = torch.cat([self.between(0, 1) for _ in range(3)], 1)
-        grey = self.between(0, 1).lerp(self.between(0, 0.2), self.chance(0.4))
-        return any_colour.lerp(grey, self.chance(0.45)).lerp(self.between(0.93, 1), self.chance(0.35))
+        grey = self.between(0, 1).lerp(self.between(0, 0.2), self.bernoulli(0.4))
+        return any_colour.lerp(grey, self.bernoulli(0.45)).lerp(self.between(0.93, 1), self.bernoulli(0.35))
 
     def apart_from(self, other: Tensor, contrast: Tensor) -> Tensor:
         colour = self.colour()

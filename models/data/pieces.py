@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from tokenizers.implementations import BertWordPieceTokenizer
 
-from a11y_assist.model.lexicon import comparable, label_words
+from a11y_assist.inference.features import comparable, label_words
 from models.recipe import Recipe
 
 
 def word_pieces(recipe: Recipe, texts: Iterable[str]) -> tuple[str, NDArray[np.float16]]:
-    """The tokenizer as JSON, and a vector for each piece."""
+    """Returns the tokenizer as JSON, and a vector for each piece."""
     if not recipe.text_model:
         learned = _whole_words(texts)
         vectors = np.random.default_rng(recipe.seed).normal(size=(learned.get_vocab_size(), recipe.piece_width))
@@ -26,7 +26,7 @@ def word_pieces(recipe: Recipe, texts: Iterable[str]) -> tuple[str, NDArray[np.f
 
 
 def _whole_words(texts: Iterable[str]) -> BertWordPieceTokenizer:
-    """The commonest words as the pieces. The library's own trainer breaks ties differently on each run."""
+    """Returns the commonest words as the pieces. The library's own trainer breaks ties differently on each run."""
     counts = Counter(word for text in texts for word in label_words(text.lower()))
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *(word for word, _ in counts.most_common(4000))]
     return BertWordPieceTokenizer({piece: number for number, piece in enumerate(pieces)})
@@ -34,7 +34,7 @@ def _whole_words(texts: Iterable[str]) -> BertWordPieceTokenizer:
 
 @torch.no_grad()
 def _distil(recipe: Recipe, tokenizer: Tokenizer) -> NDArray[np.float16]:
-    """Each piece as the pretrained model reads it alone, so that "trash" starts out near "delete"."""
+    """Returns each piece as the pretrained model reads it alone, so that "trash" starts out near "delete"."""
     from sklearn.decomposition import PCA
     from transformers import AutoModel
 
@@ -47,20 +47,22 @@ def _distil(recipe: Recipe, tokenizer: Tokenizer) -> NDArray[np.float16]:
 
 
 def decoder_words(labels: Iterable[str]) -> list[str]:
-    """The English words that labels use at least twice, after the end mark, each in the case that it has mid-label."""
+    """Returns the English words that labels use at least twice, after the end mark, each in the case that it has mid-
+    label.
+    """
     counts: Counter[str] = Counter()
     spellings: Counter[str] = Counter()
     for label in labels:
         words = [word for word in label_words(label) if word.isascii()]
         counts.update(word.lower() for word in words)
         title_case = len(words) > 1 and all(word[0].isupper() for word in words)
-        spellings.update(word for place, word in enumerate(words) if (place and not title_case) or not word.istitle())
+        spellings.update(word for index, word in enumerate(words) if (index and not title_case) or not word.istitle())
     usual = {word.lower(): word for word, _ in reversed(spellings.most_common())}
     return ["", *sorted(usual.get(word, word) for word, count in counts.items() if count >= 2)]
 
 
 def stock_labels(labels: Iterable[str], words: Sequence[str]) -> list[str]:
-    """The labels that come at least three times, spelled in the decoder's words."""
+    """Returns the labels that come at least three times, spelled in the decoder's words."""
     usual = {word.lower(): word for word in words}
     common = (label.split() for label, count in Counter(map(comparable, labels)).items() if count >= 3)
     spelled = (" ".join(map(usual.__getitem__, label)) for label in common if label and usual.keys() >= set(label))

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from rich.progress import track
 
 from a11y_assist.errors import BadInput
-from a11y_assist.model.nodes import NO_CROP, Node, Trait
-from a11y_assist.sources import RECORDING_FILE, Capture, find_captures
+from a11y_assist.inference.inputs import NO_CROP, Node, Trait
+from a11y_assist.sources import Capture, find_captures
+from a11y_assist.sources.recording import RECORDING_FILE
 from models.data.app_icons import read_app_icons
 from models.data.concepts import load_concepts
 from models.data.controls import read_controls
@@ -30,7 +31,7 @@ _SAME_PICTURE = 10
 
 
 def prepare_corpus(recipe: Recipe, data: Path, more_captures: Sequence[Path], cache: Path) -> Corpus:
-    """`cache` keeps the icon fonts and their masks."""
+    """Builds the corpus. `cache` keeps the icon fonts and their masks."""
     pictures = _Pictures()
     train_paths = [*split_paths(data, "train"), *more_captures]
     if not train_paths:
@@ -70,23 +71,23 @@ class _Pictures:
     def __init__(self) -> None:
         self.stored: list[NDArray[np.uint8]] = []
         self.icons: list[Counter[str]] = []
-        self._places: dict[bytes, int] = {}
+        self._indices: dict[bytes, int] = {}
 
     def add(self, picture: NDArray[np.uint8], icon: str) -> int:
-        place = self._places.setdefault((picture >> 4).tobytes(), len(self.stored))
-        if place == len(self.stored):
+        index = self._indices.setdefault((picture >> 4).tobytes(), len(self.stored))
+        if index == len(self.stored):
             self.stored.append(picture)
             self.icons.append(Counter())
         if icon:
-            self.icons[place][icon] += 1
-        return place
+            self.icons[index][icon] += 1
+        return index
 
     def adopt(self, screen: Captured, learn: bool) -> Example:
         _, nodes, targets = screen.example
-        for place, node in enumerate(nodes):
+        for index, node in enumerate(nodes):
             if node.crop != NO_CROP:
-                icon = targets[place].icon if learn and place in targets else ""
-                nodes[place] = node._replace(crop=self.add(screen.crops[node.crop], icon))
+                icon = targets[index].icon if learn and index in targets else ""
+                nodes[index] = node._replace(crop=self.add(screen.crops[node.crop], icon))
         return screen.example
 
 
@@ -107,7 +108,7 @@ def _capture(paths: Iterable[Path], controls_file: Path, recipe: Recipe, for_tra
 
 
 def _label_repeats(screens: Sequence[Captured]) -> None:
-    """A control is labelled once an app. Its repeats get the label too, unless that comes from the text beside it."""
+    """Gives a labelled control's repeats in its app the same label, unless that comes from the text beside it."""
     known: dict[tuple[str, tuple[str, ...]], list[tuple[NDArray[np.int16], Target]]] = defaultdict(list)
 
     def picture(screen: Captured, node: Node) -> NDArray[np.int16]:
@@ -116,18 +117,18 @@ def _label_repeats(screens: Sequence[Captured]) -> None:
     for screen in screens:
         app, nodes, targets = screen.example
         texts = {node.text for node in nodes}
-        for place in screen.labelled:
-            if nodes[place].crop != NO_CROP:
-                copied = texts.intersection(targets[place].labels)
-                target = Target(targets[place].icon) if copied else targets[place]
-                known[app, nodes[place].id_words].append((picture(screen, nodes[place]), target))
+        for index in screen.labelled:
+            if nodes[index].crop != NO_CROP:
+                copied = texts.intersection(targets[index].labels)
+                target = Target(targets[index].icon) if copied else targets[index]
+                known[app, nodes[index].id_words].append((picture(screen, nodes[index]), target))
     for screen in screens:
         app, nodes, targets = screen.example
-        for place, node in enumerate(nodes):
-            if node.crop != NO_CROP and node.traits & Trait.STOP and place not in screen.labelled:
+        for index, node in enumerate(nodes):
+            if node.crop != NO_CROP and node.traits & Trait.STOP and index not in screen.labelled:
                 for other, target in known.get((app, node.id_words), ()):
                     if np.abs(picture(screen, node) - other).mean() < _SAME_PICTURE:
-                        targets[place] = Target(target.icon, target.labels or targets.get(place, Target()).labels)
+                        targets[index] = Target(target.icon, target.labels or targets.get(index, Target()).labels)
 
 
 def _glyphs(recipe: Recipe, data: Path, cache: Path) -> Iterator[tuple[Glyph, NDArray[np.uint8]]]:

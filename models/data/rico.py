@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from a11y_assist.errors import BadInput
-from a11y_assist.screen import Box, Element, Screen, Widget, build_screen
+from a11y_assist.privacy.fields import SecretFields
+from a11y_assist.screen import Box, Element, Screen, Widget
+from a11y_assist.screen.element import TOGGLES, widget_of
 from a11y_assist.screen.screenshot import decode_screenshot
-from a11y_assist.screen.secrets import SecretFields
-from a11y_assist.screen.widgets import TOGGLES, widget_of
+from a11y_assist.sources import build_screen
 
 _DISPLAY = Box(0, 0, 1440, 2560)  # of every hierarchy, whatever its picture's size
 
@@ -56,5 +57,5 @@ def _element(view: dict[str, Any], package: str, scale: float, parent: Element |
 
 
 def _description(value: str | list[str | None] | None) -> str:
-    """Rico writes a string, or a list of one string or null."""
+    """Reads a description, which Rico writes as a string or as a list of one string or null."""
     return (value[0] if isinstance(value, list) and value else value) or ""  # type: ignore[return-value]

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from a11y_assist.model.nodes import Node, Trait, screen_nodes
+from a11y_assist.inference.inputs import Node, Trait, screen_nodes
 from a11y_assist.screen import Box, Element, Screen, Widget
 from a11y_assist.screen.windows import Windows
 from models.data.examples import Example
-from models.data.stock import Icon, Stock
+from models.data.sampler import Icon, Sampler
 
 WIDTH = 720
 _BUTTON_WIDGETS = (
@@ -15,8 +15,8 @@ _BUTTON_WIDGETS = (
 
 
 class Scene:
-    def __init__(self, stock: Stock, random: Random) -> None:
-        self.stock, self.random = stock, random
+    def __init__(self, sampler: Sampler, random: Random) -> None:
+        self.sampler, self.random = sampler, random
         self.height = random.randint(1150, 1600)
         self.root = Element(Box(0, 0, WIDTH, self.height), widget=Widget.LAYOUT)
         self.top = random.randint(36, 64)
@@ -25,7 +25,7 @@ class Scene:
         self._planned: dict[Element, tuple[Icon, str]] = {}
 
     def band(self, height: int, clickable: bool = False) -> tuple[Element, int]:
-        """The next full-width strip: what to put its views in, and the height of its middle."""
+        """Returns the next full-width strip: what to put its views in, and the height of its middle."""
         box = Box(0, self.top, WIDTH, self.top + height)
         self.top = box.bottom
         if self._flat and not clickable:
@@ -42,7 +42,7 @@ class Scene:
         if self.random.random() < 0.7:
             right = min(right, left + 14 * len(text) + 10)
         element = self.view(parent, Box(left, middle - half, max(right, left + 20), middle + half), Widget.TEXT, text)
-        element.resource_id = self.stock.some_id(self.random.choice(["title", "text", "name", "label"]), self.random)
+        element.resource_id = self.sampler.some_id(self.random.choice(["title", "text", "name", "label"]), self.random)
         return element
 
     def button(self, parent: Element, across: int, middle: int, icon: Icon, ocr: str = "") -> Element:
@@ -64,11 +64,11 @@ class Scene:
         return element
 
     def icon(self, names: str, *labels: str) -> Icon:
-        """A drawing of one of the concepts, which `|` parts."""
-        return self.stock.icon(self.random.choice(names.split("|")), self.random, labels)
+        """Returns a drawing of one of the concepts, which `|` parts."""
+        return self.sampler.icon(self.random.choice(names.split("|")), self.random, labels)
 
     def title(self) -> str:
-        return self.random.choice(self.stock.titles)
+        return self.random.choice(self.sampler.titles)
 
     def example(self) -> Example:
         found = screen_nodes(Screen("", Windows((self.root,), (), ()), self.root.box))

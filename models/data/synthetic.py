@@ -4,11 +4,11 @@ import calendar
 from collections.abc import Callable
 from random import Random
 
-from a11y_assist.model.suggestions import PLACEHOLDERS
+from a11y_assist.inference.predictor import PLACEHOLDERS
 from a11y_assist.screen import Box, Widget
 from models.data.examples import Example, Target
+from models.data.sampler import NOUNS, Icon, Sampler
 from models.data.scene import WIDTH, Scene
-from models.data.stock import NOUNS, Icon, Stock
 
 _MOST_PAGES = 5
 _BACK = "arrow left|chevron left"
@@ -19,7 +19,7 @@ _FIELD_NAMES += ["description", "message", "comment", "password", "date", "city"
 
 
 def scene_labels() -> list[str]:
-    """The labels that these scenes, and the panes of real screens, need the model to know."""
+    """Returns the labels that these scenes, and the panes of real screens, need the model to know."""
     steps = [f"{way}{unit}" for way in ("Previous", "Next") for unit in ("", " day", " week", " month")]
     actions = ["Clear search", "Clear text", "Voice search", "Remove", "See more", "Increase", "Decrease"]
     things = ["Playback position", "Profile", *sorted(PLACEHOLDERS)]
@@ -27,8 +27,8 @@ def scene_labels() -> list[str]:
     return [*steps, *pages, *actions, *things, *NOUNS, *_FIELD_NAMES]
 
 
-def synthetic_example(stock: Stock, random: Random) -> Example:
-    scene = Scene(stock, random)
+def synthetic_example(sampler: Sampler, random: Random) -> Example:
+    scene = Scene(sampler, random)
     if random.random() < 0.9:
         random.choices([_toolbar, _search_bar], [3, 1])[0](scene)
     for part in random.choices(list(_PARTS), list(_PARTS.values()), k=random.randint(1, 3)):
@@ -36,7 +36,7 @@ def synthetic_example(stock: Stock, random: Random) -> Example:
         if scene.top < scene.height - 420:
             part(scene)
     if random.random() < 0.25:
-        icon = scene.icon("plus") if random.random() < 0.5 else stock.any_icon(random)
+        icon = scene.icon("plus") if random.random() < 0.5 else sampler.any_icon(random)
         scene.button(scene.root, WIDTH - 80, scene.height - random.randint(150, 280), icon)
     if random.random() < 0.25:
         scene.top = scene.height - random.randint(100, 190)
@@ -48,13 +48,13 @@ def _toolbar(scene: Scene) -> None:
     random = scene.random
     bar, middle = scene.band(random.randint(84, 112))
     leading = [scene.icon(_BACK, "Back")] * 4 + [scene.icon("menu"), scene.icon("close", "Close")]
-    scene.button(bar, 50, middle, random.choice([*leading, scene.stock.any_icon(random)]))
+    scene.button(bar, 50, middle, random.choice([*leading, scene.sampler.any_icon(random)]))
     if random.random() < 0.85:
         scene.text(bar, random.choice([110, 126, 280]), middle, scene.title(), right=430)
-    for place in reversed(range(random.randint(0, 3))):
-        overflow = place == 0 and random.random() < 0.3
-        icon = scene.icon("dots vertical|dots vertical|dots horizontal") if overflow else scene.stock.any_icon(random)
-        scene.button(bar, WIDTH - 44 - 86 * place, middle, icon)
+    for index in reversed(range(random.randint(0, 3))):
+        overflow = index == 0 and random.random() < 0.3
+        icon = scene.icon("dots vertical|dots vertical|dots horizontal") if overflow else scene.sampler.any_icon(random)
+        scene.button(bar, WIDTH - 44 - 86 * index, middle, icon)
 
 
 def _search_bar(scene: Scene) -> None:
@@ -64,26 +64,28 @@ def _search_bar(scene: Scene) -> None:
     field = scene.view(bar, Box(104, middle - 34, random.randint(520, 640), middle + 34), Widget.FIELD, clickable=True)
     field.hint = random.choice(["", "Search", f"Search {random.choice(NOUNS)}s", scene.title()])
     field.text = random.choice(["", "query"])
-    scene.plan(field, Icon(scene.stock.blank, Target("", ("Search",)), scene.stock.some_id("search text", random)))
+    scene.plan(field, Icon(scene.sampler.blank, Target("", ("Search",)), scene.sampler.some_id("search text", random)))
     ends = [scene.icon(_CROSS, "Clear search", "Clear text"), scene.icon("microphone", "Voice search")]
-    ends = random.sample([*ends, scene.stock.any_icon(random)], random.randint(1, 2))
-    for place, icon in enumerate(ends):
-        scene.button(bar, WIDTH - 50 - 84 * (len(ends) - 1 - place), middle, icon)
+    ends = random.sample([*ends, scene.sampler.any_icon(random)], random.randint(1, 2))
+    for index, icon in enumerate(ends):
+        scene.button(bar, WIDTH - 50 - 84 * (len(ends) - 1 - index), middle, icon)
 
 
 def _list_rows(scene: Scene) -> None:
-    random, stock = scene.random, scene.stock
+    random, sampler = scene.random, scene.sampler
     height, tappable, two_lines = random.randint(84, 150), random.random() < 0.6, random.random() < 0.6
-    trailing = random.choice([stock.any_icon(random)] * 6 + [scene.icon(_CROSS, "Remove"), scene.icon("chevron right")])
-    faces = stock.real.get("avatar") if random.random() < 0.2 else None
+    trailing = random.choice(
+        [sampler.any_icon(random)] * 6 + [scene.icon(_CROSS, "Remove"), scene.icon("chevron right")]
+    )
+    faces = sampler.real.get("avatar") if random.random() < 0.2 else None
     for _ in range(random.randint(1, 3)):
         row, middle = scene.band(height, tappable)
         if faces:
-            face = Icon(random.choice(faces), Target("avatar", ("Profile",)), stock.some_id("avatar", random))
+            face = Icon(random.choice(faces), Target("avatar", ("Profile",)), sampler.some_id("avatar", random))
             scene.button(row, 64, middle, face)
         title = scene.text(row, 126 if faces else 30, middle - 18 * two_lines, scene.title(), right=600).text
         if two_lines:
-            scene.text(row, 126 if faces else 30, middle + 20, random.choice(stock.sentences), right=600)
+            scene.text(row, 126 if faces else 30, middle + 20, random.choice(sampler.sentences), right=600)
         opens_row = trailing.target.icon == "arrow_forward"
         icon = trailing._replace(target=Target("arrow_forward", (title, "See more"))) if opens_row else trailing
         scene.button(row, WIDTH - 56, middle, icon)
@@ -92,7 +94,7 @@ def _list_rows(scene: Scene) -> None:
 def _toggle(scene: Scene, names: str, title: str) -> Icon:
     icon = scene.icon(names, title)
     return icon._replace(
-        resource_id=scene.stock.some_id(scene.random.choice(names.split("|")).split()[-1], scene.random)
+        resource_id=scene.sampler.some_id(scene.random.choice(names.split("|")).split()[-1], scene.random)
     )
 
 
@@ -108,7 +110,7 @@ def _toggle_rows(scene: Scene) -> None:
     for _ in range(random.randint(1, 4)):
         two_lines, title = (
             random.random() < 0.45,
-            random.choice([scene.title()] * 5 + [random.choice(scene.stock.sentences)]),
+            random.choice([scene.title()] * 5 + [random.choice(scene.sampler.sentences)]),
         )
         extra = random.choice([0, 0, 0, 17, 34, 51, 68]) * two_lines  # half the height of a summary's further lines
         row, middle = scene.band(
@@ -121,7 +123,7 @@ def _toggle_rows(scene: Scene) -> None:
         words = scene.view(row, Box(text_left, middle - 50, text_right, middle + 50), Widget.LAYOUT)
         scene.text(words, text_left, middle - random.randint(14, 36) * two_lines - extra, title, text_right)
         if two_lines:
-            summary = random.choice([random.choice(scene.stock.sentences), scene.title()])
+            summary = random.choice([random.choice(scene.sampler.sentences), scene.title()])
             below = scene.text(words, text_left, middle + random.randint(16, 26), summary, text_right)
             below.box = below.box._replace(top=below.box.top - extra, bottom=below.box.bottom + extra)
         toggle = toggles[0] if toggles else scene.view(row, box, widget, clickable=True)
@@ -131,7 +133,7 @@ def _toggle_rows(scene: Scene) -> None:
 
 
 def _choices(scene: Scene) -> None:
-    """Several toggles in a line, each before its text."""
+    """Adds several toggles in a line, each before its text."""
     names, widget = scene.random.choice(list(_TOGGLES.items())[:2])
     row, middle = scene.band(90)
     count = scene.random.randint(2, 3)
@@ -143,12 +145,12 @@ def _choices(scene: Scene) -> None:
 
 
 def _form(scene: Scene) -> None:
-    random, stock = scene.random, scene.stock
+    random, sampler = scene.random, scene.sampler
     widget = random.choice([Widget.FIELD] * 4 + [Widget.SLIDER, Widget.SPINNER])
     style = random.choice(["above", "above", "beside", "by id"])
     for _ in range(random.randint(1, 3)):
         name = random.choice(_FIELD_NAMES + NOUNS) if style == "by id" or random.random() < 0.4 else scene.title()
-        resource_id = stock.some_id(name if name.isascii() else "", random)
+        resource_id = sampler.some_id(name if name.isascii() else "", random)
         row, middle = scene.band(random.randint(120, 160) if style == "above" else random.randint(84, 110))
         if style == "by id":
             resource_id = random.choice(
@@ -162,10 +164,14 @@ def _form(scene: Scene) -> None:
         box = Box(240 if style == "beside" else 26, middle - 34, WIDTH - random.choice([26, 26, 200]), middle + 34)
         field = scene.view(row, box, widget, clickable=True)
         field.secret = name.lower() == "password"
-        crop = random.choice([stock.blank, stock.drawing(stock.named["minus"], random)])
+        crop = random.choice([sampler.blank, sampler.drawing(sampler.named["minus"], random)])
         scene.plan(field, Icon(crop, Target("", (name,)), resource_id))
         if widget is Widget.FIELD and random.random() < 0.3:
-            end = [scene.icon(_CROSS, "Clear text"), scene.icon("eye|eye off", "Show password"), stock.any_icon(random)]
+            end = [
+                scene.icon(_CROSS, "Clear text"),
+                scene.icon("eye|eye off", "Show password"),
+                sampler.any_icon(random),
+            ]
             scene.button(row, box.right - 44, middle, random.choice(end))
 
 
@@ -185,13 +191,13 @@ def _pager(scene: Scene) -> None:
         scene.text(row, 280, middle, text, right=440)
     forward = scene.icon("play" if shape == "triangle" else f"{shape} right")
     forward = forward._replace(target=Target("arrow_forward", (f"Next{unit}", "Next")))
-    scene.button(row, 360 + reach, middle, forward._replace(resource_id=scene.stock.some_id("next", random)))
+    scene.button(row, 360 + reach, middle, forward._replace(resource_id=scene.sampler.some_id("next", random)))
 
 
 def _page_dots(scene: Scene) -> None:
     count, gap = scene.random.randint(2, _MOST_PAGES), scene.random.randint(22, 60)
     row, middle = scene.band(60)
-    half, resource_id = scene.random.randint(6, gap // 2), scene.stock.some_id("dot", scene.random)
+    half, resource_id = scene.random.randint(6, gap // 2), scene.sampler.some_id("dot", scene.random)
     widget = scene.random.choice([Widget.IMAGE, Widget.VIEW, Widget.LAYOUT, Widget.BUTTON])
     for page in range(count):
         across = WIDTH // 2 + gap * (2 * page + 1 - count) // 2
@@ -215,22 +221,22 @@ def _player(scene: Scene) -> None:
     scene.text(row, 16, middle, f"0:{random.randint(10, 59)}")
     slider = scene.view(row, Box(90, middle - 20, 630, middle + 20), Widget.SLIDER, clickable=True)
     target = Target("", ("Playback position",))
-    crop = scene.stock.drawing(scene.stock.named["minus"], random)
-    scene.plan(slider, Icon(crop, target, scene.stock.some_id(random.choice(["seek bar", "progress"]), random)))
+    crop = scene.sampler.drawing(scene.sampler.named["minus"], random)
+    scene.plan(slider, Icon(crop, target, scene.sampler.some_id(random.choice(["seek bar", "progress"]), random)))
     scene.text(row, 640, middle, f"{random.randint(1, 9)}:{random.randint(10, 59)}")
     row, middle = scene.band(130)
     back, forward = random.choice([("previous track", "next track")] * 2 + [("rewind", "fast forward")])
-    for place, names in enumerate(["shuffle|heart", back, "play|pause", forward, "repeat|queue"]):
-        scene.button(row, 80 + 140 * place, middle, scene.icon(names))
+    for index, names in enumerate(["shuffle|heart", back, "play|pause", forward, "repeat|queue"]):
+        scene.button(row, 80 + 140 * index, middle, scene.icon(names))
 
 
 def _icon_row(scene: Scene) -> None:
-    """Bare icons, icons over their captions, or icons beside counts."""
+    """Adds bare icons, icons over their captions, or icons beside counts."""
     random = scene.random
     row, middle = scene.band(110)
     count, style = random.randint(2, 5), random.choice(["bare", "bare", "bare", "captions", "counts"])
-    for place in range(count):
-        across, icon = WIDTH * (2 * place + 1) // (2 * count), scene.stock.any_icon(random)
+    for index in range(count):
+        across, icon = WIDTH * (2 * index + 1) // (2 * count), scene.sampler.any_icon(random)
         caption = random.choice([scene.title()[:18], *icon.target.labels[:1]]) if style == "captions" else ""
         if caption:
             icon = icon._replace(target=Target(icon.target.icon, (caption,)))
@@ -243,18 +249,18 @@ def _icon_row(scene: Scene) -> None:
 
 
 def _drawn_words(scene: Scene) -> None:
-    """A button whose words are only in its pixels."""
-    if scene.stock.corpus.lines:
+    """Adds a button whose words are only in its pixels."""
+    if scene.sampler.corpus.lines:
         row, middle = scene.band(100)
-        words, crop = scene.random.choice(scene.stock.corpus.lines)
-        icon = Icon(crop, Target("text", (words,)), scene.stock.some_id("", scene.random))
+        words, crop = scene.random.choice(scene.sampler.corpus.lines)
+        icon = Icon(crop, Target("text", (words,)), scene.sampler.some_id("", scene.random))
         scene.button(row, scene.random.randint(120, 600), middle, icon, ocr=words)
 
 
 def _paragraph(scene: Scene) -> None:
     for _ in range(scene.random.randint(1, 4)):
         row, middle = scene.band(60)
-        scene.text(row, scene.random.choice([30, 30, 200]), middle, scene.random.choice(scene.stock.sentences))
+        scene.text(row, scene.random.choice([30, 30, 200]), middle, scene.random.choice(scene.sampler.sentences))
 
 
 _PARTS: dict[Callable[[Scene], None], float] = {

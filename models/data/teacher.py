@@ -14,7 +14,7 @@ _SIDE = 96  # a crop holds less detail than this, and SigLIP's own 224 would cos
 
 @torch.no_grad()
 def teacher_vectors(recipe: Recipe, pictures: NDArray[np.uint8]) -> NDArray[np.float16]:
-    """One row a picture, or no rows if the recipe has no teacher."""
+    """Returns one row a picture, or no rows if the recipe has no teacher."""
     if not recipe.teacher_model:
         return np.zeros((0, TEACHER_WIDTH), np.float16)
     from sklearn.decomposition import PCA

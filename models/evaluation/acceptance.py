@@ -1,28 +1,12 @@
 """Whether a suggestion would be accepted, and the shares that follow."""
 
-import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from a11y_assist.model.guesses import OPEN_ENDED_ICONS, TOGGLE_ICONS
+from a11y_assist.language.meanings import OPEN_ENDED_ICONS, TOGGLE_ICONS, content_words, split_meaning
 from a11y_assist.results import CONFIDENT, Suggestion
 from models.data.examples import Target
-
-_FILLER = frozenset(["a", "an", "btn", "button", "icon", "image", "my", "the", "this", "your"])
-_SYNONYMS = {
-    "back": ["go back", "navigate back", "navigate up"],
-    "clear": ["clear input", "clear query", "clear text"],
-    "favorite": ["add to favorites", "add to favourites", "favourite"],
-    "info": ["information", "more info", "more information"],
-    "menu": ["main menu", "open menu"],
-    "more": ["more actions", "more menu", "more options", "options", "overflow menu", "show more options"],
-    "settings": ["open settings", "preferences", "setting"],
-    "open drawer": [
-        *("navigation drawer", "navigation menu", "open navigation", "open navigation drawer"),
-        *("open navigation menu", "show navigation drawer"),
-    ],
-}
-_MEANINGS = {phrase: meaning for meaning, phrases in _SYNONYMS.items() for phrase in phrases}
 
 Answer = tuple[Target, Suggestion | None]
 
@@ -32,10 +16,14 @@ class Share(NamedTuple):
     of: int
 
 
+@lru_cache(maxsize=2**16)
 def meaning(label: str) -> str:
-    """Equal for labels that differ only in case, punctuation, filler words or a stock synonym."""
-    words = " ".join(word for word in re.findall(r"\w+", label.casefold()) if word not in _FILLER) or label.strip()
-    return _MEANINGS.get(words, words)
+    """Returns a key that is equal for labels that differ only in case, punctuation, filler words or wording.
+
+    The wordings are those of a11y_assist/language/meanings.toml.
+    """
+    known, rest = split_meaning(label)
+    return f"<{known}>" if known and not rest else " ".join(content_words(label)) or label.strip()
 
 
 def accepted(target: Target, text: str) -> bool:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from a11y_assist.model.crops import cut_crop
-from a11y_assist.model.encoder import Encoder
-from a11y_assist.model.nodes import Node, Trait
+from a11y_assist.inference.crops import cut_crop
+from a11y_assist.inference.encoder import Encoder
+from a11y_assist.inference.inputs import Node, Trait
 from a11y_assist.screen import Box
 from models.evaluation.acceptance import Share, share
 
@@ -31,7 +31,7 @@ _CLASSES = {
 
 
 def score_rico_icons(encoder: Encoder, archive_path: Path) -> Share:
-    """From the pixels and the place on the screen alone, as the crops come with no tree."""
+    """Scores icon classes from the pixels and the position alone, as the crops come with no tree."""
     right = []
     with zipfile.ZipFile(archive_path) as archive:
         for row in csv.DictReader(io.StringIO(archive.read("index.tsv").decode()), delimiter="\t"):

@@ -50,8 +50,8 @@ class PretrainedCnn(nn.Module):
         self.body = timm.create_model(recipe.image_model, pretrained=True, num_classes=0)
         settings = self.body.pretrained_cfg
         self.size, self.width = settings["input_size"][1:], self.body.num_features
-        self.mean, self.spread = (nn.Buffer(torch.tensor(settings[key]).view(3, 1, 1)) for key in ("mean", "std"))
+        self.mean, self.std = (nn.Buffer(torch.tensor(settings[key]).view(3, 1, 1)) for key in ("mean", "std"))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        features: Tensor = self.body((F.interpolate(pixels, self.size, mode="bilinear") - self.mean) / self.spread)
+        features: Tensor = self.body((F.interpolate(pixels, self.size, mode="bilinear") - self.mean) / self.std)
         return features

@@ -9,7 +9,7 @@ RELATIONS = 8
 
 
 def relate(boxes: Tensor, paths: Tensor, other_boxes: Tensor, other_paths: Tensor, use_tree: bool) -> Tensor:
-    """[..., RELATIONS]; the shapes broadcast. Absolute positions alone teach "beside" too slowly from few screens."""
+    """Returns [..., RELATIONS], broadcasting. Absolute positions alone teach "beside" too slowly from few screens."""
     near, far = other_boxes[..., :2] - boxes[..., :2], other_boxes[..., 2:4] - boxes[..., 2:4]
     gaps = torch.maximum(other_boxes[..., :2] - boxes[..., 2:4], boxes[..., :2] - other_boxes[..., 2:4])
     offsets = 60 * torch.cat((near, (near + far) / 2, gaps), -1)

@@ -6,7 +6,7 @@ from torch.nn import functional as F
 
 
 def pick(table: Tensor, rows: Tensor) -> Tensor:
-    """As `table[rows]`, whose gradient on a GPU is many times slower where a row is picked often."""
+    """Returns `table[rows]`, with a gradient that is many times faster on a GPU where a row is picked often."""
     return torch.unflatten(table.index_select(0, rows.flatten()), 0, rows.shape)
 
 

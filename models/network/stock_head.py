@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from a11y_assist.model.lexicon import END, Lexicon, comparable
-from a11y_assist.model.nodes import ID_WORDS
+from a11y_assist.inference.features import END, Lexicon, comparable
+from a11y_assist.inference.inputs import ID_WORDS
 
 _WORDS_COMPARED = 3
 

@@ -1,4 +1,4 @@
-"""A node's place in the tree (Shiv and Quirk, 2019), from paths of small integers rather than one-hots."""
+"""A node's index in the tree (Shiv and Quirk, 2019), from paths of small integers rather than one-hots."""
 
 import torch
 from torch import Tensor, nn
@@ -18,7 +18,7 @@ class TreePositions(nn.Module):
         self.project = nn.Linear(_WIDTH, width, bias=False)
 
     def forward(self, paths: Tensor) -> Tensor:
-        """`paths` is [windows, tokens, depth]: branches counted from 1, then zeros."""
+        """Embeds each path. `paths` is [chunks, tokens, depth]: branches counted from 1, then zeros."""
         taken = (paths > 0).long()
         level = taken.sum(-1, keepdim=True) - taken.cumsum(-1)
         branches = self.units(paths % _RADIX) + self.tens(paths // _RADIX % _RADIX)
@@ -28,7 +28,10 @@ class TreePositions(nn.Module):
 
 
 def forks_apart(paths: Tensor, others: Tensor) -> tuple[Tensor, Tensor]:
-    """The forks from each node up to its common ancestor with the other, and from there down. Shapes broadcast."""
+    """Returns the forks from each node up to its common ancestor with the other, and from there down.
+
+    Shapes broadcast.
+    """
     depth, other_depth = (paths > 0).float().sum(-1), (others > 0).float().sum(-1)
     # Paths end in a zero, so some level always counts as a difference.
     differs = ((paths != others) | (paths == 0)).float()

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from a11y_assist.model.features import VISIBLE_TRAITS, Kind
-from a11y_assist.model.lexicon import END, Lexicon
-from a11y_assist.model.nodes import ID_WORDS
+from a11y_assist.inference.features import END, VISIBLE_TRAITS, Kind, Lexicon
+from a11y_assist.inference.inputs import ID_WORDS
 from a11y_assist.screen import Widget
 from models.network.decoder import Decoder, Pointer
 from models.network.fusion import Fusion
@@ -68,7 +67,7 @@ class UIBert(nn.Module):
             self.kind_embedding.weight *= 0.3
 
     def contents(self, arrays: Arrays, glyphs: Tensor, strings: Tensor) -> Tensor:
-        """What each token shows or says. Zero for CLS and SEP."""
+        """Returns what each token shows or says. Zero for CLS and SEP."""
         pictures = pick_slots(self.image_content(glyphs), arrays["crop_slots"])
         text = self.text_content(pick(strings, arrays["strings"]).flatten(2))
         return torch.add(pictures + text, self.widget_content(arrays["widgets"]) + self.trait_content(arrays["traits"]))
@@ -104,12 +103,12 @@ class UIBert(nn.Module):
         return Reading(context, icons, stock, pointers, id_keys, id_words)
 
     def forward(self, arrays: Arrays) -> tuple[Tensor, ...]:
-        """The exported network: OUTPUTS, from the arrays of `a11y_assist.model.features` and the crops."""
+        """Returns the exported network: OUTPUTS, from the arrays of `a11y_assist.model.features` and the crops."""
         glyphs = self.image_encoder(arrays["crops"].permute(0, 3, 1, 2).float() / 255)
         strings = self.text_encoder(arrays["pieces"])
         unfused = self.embed(arrays, arrays["kinds"], self.contents(arrays, glyphs, strings))
         fused = self.fuse(arrays, unfused)
         reading = self.read(arrays, glyphs, strings, fused)
-        words, word_chances = self.decoder.write(reading.context, reading.id_keys, reading.id_words)
-        chances = reading.icons.softmax(1), reading.stock.softmax(1)
-        return *chances, words, word_chances, reading.pointers.exp(), glyphs, fused, unfused
+        words, word_probabilities = self.decoder.write(reading.context, reading.id_keys, reading.id_words)
+        probabilities = reading.icons.softmax(1), reading.stock.softmax(1)
+        return *probabilities, words, word_probabilities, reading.pointers.exp(), glyphs, fused, unfused

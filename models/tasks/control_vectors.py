@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from a11y_assist.model.embeddings import node_token
-from a11y_assist.model.encoder import Encoding, Vector
-from a11y_assist.model.guesses import OPEN_ENDED_ICONS, TOGGLE_ICONS
-from a11y_assist.model.nodes import NO_CROP, NOT_IN_TREE, Node
-from a11y_assist.model.view import view_of
+from a11y_assist.inference.encoder import Encoding, node_token
+from a11y_assist.inference.inputs import NO_CROP, NOT_IN_TREE, Node, model_input_of
+from a11y_assist.language.meanings import OPEN_ENDED_ICONS, TOGGLE_ICONS
+from a11y_assist.results import Vector
 from models.data.controls import LabelledControl
 from models.data.labelled_screens import labelled_screens
 from models.tasks.workbench import Workbench
@@ -21,7 +20,7 @@ class Tokens(NamedTuple):
     unfused: Vector
 
 
-class Seen(NamedTuple):
+class EncodedControl(NamedTuple):
     app: str
     control: LabelledControl
     crop: NDArray[np.uint8]
@@ -40,19 +39,21 @@ class Seen(NamedTuple):
         return self.control.icon not in OPEN_ENDED_ICONS | TOGGLE_ICONS
 
 
-def seen_controls(bench: Workbench, split: str) -> Iterator[Seen]:
-    """The developers' descriptions are blanked."""
+def seen_controls(bench: Workbench, split: str) -> Iterator[EncodedControl]:
+    """Encodes the labelled controls, with the developers' descriptions blanked."""
     for app, screen, controls in labelled_screens(bench.data, split):
-        view = view_of(screen, bench.encoder.record.crop_side)
-        pictured = {view.elements[place].box: place for place, node in enumerate(view.nodes) if node.crop != NO_CROP}
+        inputs = model_input_of(screen, bench.encoder.record.crop_side)
+        pictured = {
+            inputs.elements[index].box: index for index, node in enumerate(inputs.nodes) if node.crop != NO_CROP
+        }
         # The tree's text stands in for what OCR would read.
-        bare = [Node(node.box, widget=NOT_IN_TREE, ocr=node.text, crop=node.crop) for node in view.nodes]
-        whole, treeless = (bench.encoder.encode(nodes, view.crops) for nodes in (view.nodes, bare))
+        bare = [Node(node.box, widget=NOT_IN_TREE, ocr=node.text, crop=node.crop) for node in inputs.nodes]
+        whole, treeless = (bench.encoder.encode(nodes, inputs.crops) for nodes in (inputs.nodes, bare))
         for box, control in controls.items():
-            if (place := pictured.get(box)) is not None:
-                crop, glyph = view.crops[view.nodes[place].crop], whole.glyphs[place].copy()
-                yield Seen(app, control, crop, glyph, _tokens(whole, place), _tokens(treeless, place))
+            if (index := pictured.get(box)) is not None:
+                crop, glyph = inputs.crops[inputs.nodes[index].crop], whole.glyphs[index].copy()
+                yield EncodedControl(app, control, crop, glyph, _tokens(whole, index), _tokens(treeless, index))
 
 
-def _tokens(encoding: Encoding, place: int) -> Tokens:
-    return Tokens(node_token(encoding, place), node_token(encoding, place, fused=False))
+def _tokens(encoding: Encoding, index: int) -> Tokens:
+    return Tokens(node_token(encoding, index), node_token(encoding, index, fused=False))

@@ -13,13 +13,13 @@ from sklearn.metrics import f1_score
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from a11y_assist.model.nodes import WIDGET_NUMBERS, Trait
-from a11y_assist.model.roles import HEAD, class_inputs
-from a11y_assist.model.view import view_of
+from a11y_assist.inference.heads import class_inputs
+from a11y_assist.inference.inputs import WIDGET_NUMBERS, Trait, model_input_of
+from a11y_assist.inference.prediction import Head
 from a11y_assist.screen import Element, Widget
 from models.tasks import Figure
 from models.tasks.fitting import fit
-from models.tasks.keeping import keep, kept, ship, shipped
+from models.tasks.storage import export_head, load_exported, load_head, save_head
 from models.tasks.workbench import Workbench
 
 _PLAIN = Widget.VIEW, Widget.LAYOUT
@@ -42,8 +42,8 @@ class ClassHead(nn.Module):
         )
 
     def forward(self, arrays: Mapping[str, Tensor]) -> Tensor:
-        chances: Tensor = self.read(arrays["tokens"]).softmax(1)
-        return chances
+        probabilities: Tensor = self.read(arrays["tokens"]).softmax(1)
+        return probabilities
 
 
 def fit_head(inputs: NDArray[np.float32], classes: NDArray[np.int64], steps: int = 1200) -> ClassHead:
@@ -62,13 +62,13 @@ def train(bench: Workbench) -> None:
     for variant, inputs in examples.inputs.items():
         head = fit_head(inputs, examples.classes)
         if variant == _VARIANTS[0]:
-            ship(bench, HEAD, head, {"tokens": inputs[:3]}, "chances", {"tokens": "nodes"})
+            export_head(bench, Head.ELEMENT_CLASS, head, {"tokens": inputs[:3]}, "chances", {"tokens": "nodes"})
         else:
-            keep(bench, "-".join((HEAD, *variant)), head)
+            save_head(bench, "-".join((Head.ELEMENT_CLASS, *variant)), head)
 
 
 def evaluate(bench: Workbench) -> list[Figure]:
-    first, (inputs, truth) = shipped(bench, HEAD), _examples(bench, "dev")
+    first, (inputs, truth) = load_exported(bench, Head.ELEMENT_CLASS), _examples(bench, "dev")
     counts = np.bincount(truth)
     common = np.flatnonzero(counts >= _FEWEST_OF_A_CLASS)
 
@@ -78,8 +78,8 @@ def evaluate(bench: Workbench) -> list[Figure]:
 
     results = {}
     for variant, tokens in inputs.items():
-        name, blank = "-".join((HEAD, *variant)), ClassHead(tokens.shape[1])
-        head = first if variant == _VARIANTS[0] else kept(bench, name, blank, "chances")
+        name, blank = "-".join((Head.ELEMENT_CLASS, *variant)), ClassHead(tokens.shape[1])
+        head = first if variant == _VARIANTS[0] else load_head(bench, name, blank, "chances")
         results[variant] = scores(head({"tokens": tokens})["chances"].argmax(1))
     commonest = scores(np.full_like(truth, counts.argmax()))
     return [
@@ -96,7 +96,7 @@ def evaluate(bench: Workbench) -> list[Figure]:
 
 
 def _examples(bench: Workbench, split: str) -> Examples:
-    """Each screen is read twice, with one half of its classes hidden and then the other."""
+    """Builds the examples. Each screen is read twice, with one half of its classes hidden and then the other."""
     random, encoder = Random(0), bench.encoder
     inputs: dict[tuple[str, str], list[NDArray[np.float32]]] = {variant: [] for variant in _VARIANTS}
     classes = []
@@ -106,19 +106,19 @@ def _examples(bench: Workbench, split: str) -> Examples:
         for half in (shown[::2], shown[1::2]):
             truth = {element: element.widget for element in half}
             with disguised(half, random):
-                view = view_of(replace(screen), encoder.record.crop_side)
+                view = model_input_of(replace(screen), encoder.record.crop_side)
             # A plain view that acts as an icon button is the fault that is sought, so its class is no answer.
-            places = [
-                place
-                for place, (element, node) in enumerate(zip(view.elements, view.nodes, strict=True))
+            indices = [
+                index
+                for index, (element, node) in enumerate(zip(view.elements, view.nodes, strict=True))
                 if element in truth
                 and not (truth[element] in _PLAIN and element.tappable and node.traits & Trait.SUBJECT)
             ]
-            if not places:
+            if not indices:
                 continue
-            classes += [WIDGET_NUMBERS[truth[view.elements[place]]] for place in places]
+            classes += [WIDGET_NUMBERS[truth[view.elements[index]]] for index in indices]
             for tree, nodes in zip(_TREES, (view.nodes, [node._replace(path=()) for node in view.nodes]), strict=True):
-                rows = class_inputs(encoder.encode(nodes, view.crops), places)
+                rows = class_inputs(encoder.encode(nodes, view.crops), indices)
                 inputs[tree, "fused"].append(rows)
                 inputs[tree, "unfused"].append(rows[:, : rows.shape[1] // 2])
     return Examples({variant: np.concatenate(rows) for variant, rows in inputs.items()}, np.array(classes, np.int64))
@@ -126,7 +126,10 @@ def _examples(bench: Workbench, split: str) -> Examples:
 
 @contextmanager
 def disguised(elements: list[Element], random: Random) -> Iterator[None]:
-    """As a custom view would be dumped: with a plain class and, half of the time, no checked state."""
+    """Disguises a node.
+
+    As a custom view would be dumped: with a plain class and, half of the time, no checked state.
+    """
     before = [(element.widget, element.checkable, element.checked) for element in elements]
     for element in elements:
         element.widget = random.choice(_PLAIN)

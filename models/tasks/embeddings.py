@@ -5,14 +5,14 @@ from collections.abc import Callable
 from sklearn.neighbors import KNeighborsClassifier
 
 from a11y_assist.errors import BadInput
-from a11y_assist.model.encoder import Vector
+from a11y_assist.results import Vector
 from models.tasks import Figure
-from models.tasks.control_vectors import Seen, seen_controls
+from models.tasks.control_vectors import EncodedControl, seen_controls
 from models.tasks.workbench import Workbench
 
 
 def train(bench: Workbench) -> None:
-    """There is no head: the vectors are the encoder's own."""
+    """Does nothing, as the vectors are the encoder's own."""
 
 
 def evaluate(bench: Workbench) -> list[Figure]:
@@ -20,7 +20,7 @@ def evaluate(bench: Workbench) -> list[Figure]:
     if not (known and asked):
         raise BadInput("it needs labelled icons in both splits")
 
-    def accuracy(vector: Callable[[Seen], Vector]) -> float:
+    def accuracy(vector: Callable[[EncodedControl], Vector]) -> float:
         (rows, icons), (dev_rows, dev_icons) = (
             ([vector(each) for each in split], [each.control.icon for each in split]) for split in (known, asked)
         )

@@ -14,7 +14,7 @@ Head = TypeVar("Head", bound=torch.nn.Module)
 def fit(
     build: Callable[[], Head], loss: Callable[[Head, Random], torch.Tensor], steps: int, learning_rate: float = 2e-3
 ) -> Head:
-    """`loss` draws a batch of its own at each step. The run is seeded."""
+    """Trains a head, seeded. `loss` draws a batch of its own at each step."""
     torch.manual_seed(0)
     head, random = build(), Random(0)
     optimiser = torch.optim.AdamW(head.parameters(), learning_rate, weight_decay=0.05, fused=True)

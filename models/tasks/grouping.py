@@ -4,7 +4,7 @@ The stops that hold them give the answer away, so they are taken out of the tree
 how an ungrouped card is dumped.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -15,19 +15,20 @@ from sklearn.metrics.cluster import pair_confusion_matrix
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from a11y_assist.model.grouping import HEAD, PAIR_FACTS, clusters, pair_inputs
-from a11y_assist.model.view import view_of
+from a11y_assist.inference.heads import PAIR_FACTS, pair_inputs
+from a11y_assist.inference.inputs import model_input_of
+from a11y_assist.inference.prediction import Head
 from a11y_assist.screen import Element, Screen
 from models.tasks import Figure
 from models.tasks.fitting import fit
-from models.tasks.keeping import Arrays, Runner, keep, kept, ship, shipped
+from models.tasks.storage import Arrays, Runner, export_head, load_exported, load_head, save_head
 from models.tasks.workbench import Workbench
 from models.tensors import tensors
 
 _READ, _WIDTH = 24, 96
 _LARGEST_GROUP = 0.3
 """As a share of the display. A larger stop is a page that happens to be focusable."""
-_NO_FUSION = f"{HEAD}-unfused"
+_NO_FUSION = f"{Head.GROUPING}-unfused"
 
 
 class Example(NamedTuple):
@@ -83,13 +84,15 @@ def train(bench: Workbench) -> None:
     groups = [example.groups for example in examples]
     sample = next(example.fused for example in examples if len(example.groups) > 3)
     rows = {"tokens": "nodes", "first": "pairs", "second": "pairs", "facts": "pairs"}
-    ship(bench, HEAD, fit_head([example.fused for example in examples], groups), sample, "chances", rows)
-    keep(bench, _NO_FUSION, fit_head([example.unfused for example in examples], groups))
+    export_head(
+        bench, Head.GROUPING, fit_head([example.fused for example in examples], groups), sample, "chances", rows
+    )
+    save_head(bench, _NO_FUSION, fit_head([example.unfused for example in examples], groups))
 
 
 def evaluate(bench: Workbench) -> list[Figure]:
-    head, examples = shipped(bench, HEAD), list(_examples(bench, "dev"))
-    no_fusion = kept(bench, _NO_FUSION, PairHead(examples[0].fused["tokens"].shape[1]), "chances")
+    head, examples = load_exported(bench, Head.GROUPING), list(_examples(bench, "dev"))
+    no_fusion = load_head(bench, _NO_FUSION, PairHead(examples[0].fused["tokens"].shape[1]), "chances")
     figures = []
     for removed, containers in ((True, "removed"), (False, "left as silent layouts")):
         chosen = [example for example in examples if example.removed == removed]
@@ -112,7 +115,7 @@ def _grouped(head: Runner, arrays: Arrays) -> list[int]:
 
 
 def pairwise_f1(truth: Sequence[list[int]], said: Sequence[list[int]]) -> float:
-    """Over every pair of pieces on the same screen."""
+    """Computes F1 over every pair of pieces on the same screen."""
     (_, wrong), (missed, right) = np.sum([pair_confusion_matrix(*each) for each in zip(truth, said, strict=True)], 0)
     return float(200 * right / max(1, 2 * right + wrong + missed))
 
@@ -128,15 +131,17 @@ def _examples(bench: Workbench, split: str) -> Iterator[Example]:
 
 
 def _example(screen: Screen, owners: Mapping[Element, Element], removed: bool, bench: Workbench) -> Example | None:
-    view = view_of(screen, bench.encoder.record.crop_side)
+    inputs = model_input_of(screen, bench.encoder.record.crop_side)
     lines = {stop.element for stop in screen.stops if stop.label and not stop.element.actionable}
-    places = [place for place, node in enumerate(view.elements) if node in lines and not screen.visibility.hidden(node)]
-    if len(places) < 2:
+    indices = [
+        index for index, node in enumerate(inputs.elements) if node in lines and not screen.visibility.hidden(node)
+    ]
+    if len(indices) < 2:
         return None
-    encoding, pieces = bench.encoder.encode(view.nodes, view.crops), [view.elements[place] for place in places]
+    encoding, pieces = bench.encoder.encode(inputs.nodes, inputs.crops), [inputs.elements[index] for index in indices]
     return Example(
-        pair_inputs(view.nodes, encoding.fused, places),
-        pair_inputs(view.nodes, encoding.unfused, places),
+        pair_inputs(inputs.nodes, encoding.fused, indices),
+        pair_inputs(inputs.nodes, encoding.unfused, indices),
         _numbered([owners.get(piece, piece) for piece in pieces]),
         _numbered(_smallest_boxes(screen, pieces)),
         removed,
@@ -158,7 +163,7 @@ def silence_groups(screen: Screen) -> dict[Element, Element]:
 
 
 def remove(containers: set[Element]) -> None:
-    """Their children take their place, as do those of the wrappers inside and around them."""
+    """Removes containers. Their children take their place, as do those of the wrappers inside and around them."""
 
     def parts(node: Element, inside: bool) -> Iterator[Element]:
         held = inside or node in containers or _wraps(node, containers)
@@ -187,7 +192,7 @@ def _is_small(node: Element, screen: Screen) -> bool:
 
 
 def _smallest_boxes(screen: Screen, pieces: Sequence[Element]) -> list[Hashable]:
-    """The baseline, which knows too that no group is as large as a page."""
+    """Returns the baseline, which knows too that no group is as large as a page."""
     holders: list[Hashable] = list(pieces)
     boxes = {node.box for node in screen.elements if _is_small(node, screen)}
     for box in sorted(boxes, key=lambda box: (-box.area, box)):
@@ -200,3 +205,22 @@ def _smallest_boxes(screen: Screen, pieces: Sequence[Element]) -> list[Hashable]
 def _numbered(keys: Sequence[Hashable]) -> list[int]:
     numbers: dict[Hashable, int] = {}
     return [numbers.setdefault(key, len(numbers)) for key in keys]
+
+
+def clusters(
+    count: int, first: Iterable[int], second: Iterable[int], probabilities: Iterable[float]
+) -> list[list[int]]:
+    """Takes the nodes in order. Each joins the group whose members want it most, if on average they do."""
+    wanted_by: list[dict[int, float]] = [{} for _ in range(count)]
+    for one, other, probability in zip(first, second, probabilities, strict=True):
+        wanted_by[other][one] = probability
+    leaders: list[int] = []
+    groups: dict[int, list[int]] = {}
+    for node, wishes in enumerate(wanted_by):
+        votes: dict[int, list[float]] = {node: [0.5]}
+        for one, probability in wishes.items():
+            votes.setdefault(leaders[one], []).append(probability)
+        means = {leader: sum(cast) / len(cast) for leader, cast in votes.items()}
+        leaders.append(max(means, key=means.__getitem__))
+        groups.setdefault(leaders[-1], []).append(node)
+    return list(groups.values())

@@ -14,20 +14,18 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from a11y_assist.model.encoder import Vector
-from a11y_assist.model.features import Kind
-from a11y_assist.model.label_fit import HEAD, is_exempt, label_fit, word_numbers
-from a11y_assist.model.lexicon import END
-from a11y_assist.rules.english import seems_english
-from a11y_assist.rules.subject import Subject
-from a11y_assist.understanding import Understanding
+from a11y_assist.inference.features import END, Kind
+from a11y_assist.inference.heads import is_exempt, label_fit, word_numbers
+from a11y_assist.inference.prediction import Head
+from a11y_assist.language.detection import ENGLISH, detect_language
+from a11y_assist.results import Vector
 from models.data.app_icons import read_app_icons
 from models.data.concepts import load_concepts
 from models.data.controls import LabelledControl, read_controls
 from models.evaluation.acceptance import meaning
 from models.tasks import Figure
 from models.tasks.fitting import fit
-from models.tasks.keeping import Runner, keep, kept, runner, ship, shipped
+from models.tasks.storage import Runner, export_head, load_exported, load_head, runner, save_head
 from models.tasks.workbench import Workbench
 
 _WIDTH = 64
@@ -47,13 +45,13 @@ class Sighting(NamedTuple):
     label: str
     """The app's own, if it is in English."""
     known: LabelledControl | None
-    icon_chances: Mapping[str, float]
+    icon_probabilities: Mapping[str, float]
     unfused: Vector
     id_words: tuple[str, ...]
 
 
 class LabelHead(nn.Module):
-    """For each icon class, how much likelier a label makes it."""
+    """Predicts, for each icon class, how much likelier a label makes it."""
 
     def __init__(self, word_count: int, prior: Tensor) -> None:
         super().__init__()
@@ -111,7 +109,15 @@ def train(bench: Workbench) -> None:
     words = word_numbers(labels, lexicon)
     head = fit_head(torch.from_numpy(words), torch.tensor(named), len(lexicon.words), len(icons))
     least_fit = _threshold(_worst_fits(runner(head, "ratios"), _untouched(bench), bench))
-    ship(bench, HEAD, LabelAlarm(head, least_fit), {"words": words[:3]}, "ratios", {"words": "labels"}, "least_fit")
+    export_head(
+        bench,
+        Head.LABEL_FIT,
+        LabelAlarm(head, least_fit),
+        {"words": words[:3]},
+        "ratios",
+        {"words": "labels"},
+        "least_fit",
+    )
 
     seen = [(each.unfused, each.known.icon) for each in sightings if each.known]
     tokens = torch.from_numpy(np.array([token for token, icon in seen if icon in icons]))
@@ -121,7 +127,7 @@ def train(bench: Workbench) -> None:
         batch = random.choices(range(len(truth)), k=256)
         return cross_entropy(probe({"tokens": tokens[batch]}), truth[batch])
 
-    keep(bench, _PROBE, fit(lambda: IconProbe(tokens.shape[1], len(icons)), loss, steps=600, learning_rate=1e-2))
+    save_head(bench, _PROBE, fit(lambda: IconProbe(tokens.shape[1], len(icons)), loss, steps=600, learning_rate=1e-2))
 
 
 def _namings(data: Path) -> Iterator[tuple[str, str]]:
@@ -138,24 +144,26 @@ def _namings(data: Path) -> Iterator[tuple[str, str]]:
 
 
 def _look_alikes(sightings: Sequence[Sighting]) -> list[tuple[str, str]]:
-    """Each app's labels with the icons that the encoder sees or nearly sees there: "Reorder" may be on three lines."""
+    """Returns each app's labels with the icons that the encoder sees or nearly sees there: "Reorder" may be on three
+    lines.
+    """
     namings = {
         (each.app, label, icon): None
         for each in sightings
         for label in filter(None, (each.label, each.known and each.known.label))
-        for icon, chance in each.icon_chances.items()
-        if chance >= _NEARLY_SEEN
+        for icon, probability in each.icon_probabilities.items()
+        if probability >= _NEARLY_SEEN
     }
     return [(label, icon) for _, label, icon in namings]
 
 
 def evaluate(bench: Workbench) -> list[Figure]:
-    head, icons, untouched = shipped(bench, HEAD), bench.encoder.record.icons, _untouched(bench)
-    probe = kept(bench, _PROBE, IconProbe(len(untouched[0].unfused), len(icons)), "scores")
+    head, icons, untouched = load_exported(bench, Head.LABEL_FIT), bench.encoder.record.icons, _untouched(bench)
+    probe = load_head(bench, _PROBE, IconProbe(len(untouched[0].unfused), len(icons)), "scores")
     scores = torch.from_numpy(probe({"tokens": np.array([each.unfused for each in untouched])})["scores"])
     unfused = [
-        each._replace(icon_chances=dict(zip(icons, chances, strict=True)))
-        for each, chances in zip(untouched, scores.softmax(1).tolist(), strict=True)
+        each._replace(icon_probabilities=dict(zip(icons, probabilities, strict=True)))
+        for each, probabilities in zip(untouched, scores.softmax(1).tolist(), strict=True)
     ]
     least_fit = head({"words": word_numbers([""], bench.encoder.lexicon)})["least_fit"].item()
     limits = least_fit, _threshold(_worst_fits(head, unfused, bench))
@@ -170,7 +178,7 @@ def evaluate(bench: Workbench) -> list[Figure]:
 
 
 def _worst_fits(head: Runner, cases: Sequence[Sighting], bench: Workbench) -> NDArray[np.float64]:
-    """One for each label of each app, so that a toolbar on every screen counts once."""
+    """Returns one for each label of each app, so that a toolbar on every screen counts once."""
     worst: dict[tuple[str, str], float] = {}
     for case, own in zip(cases, _fits(head, cases, bench), strict=True):
         worst[case.app, case.label] = min(own, worst.get((case.app, case.label), own))
@@ -181,14 +189,16 @@ def _fits(head: Runner, cases: Sequence[Sighting], bench: Workbench) -> NDArray[
     ratios = head({"words": word_numbers([case.label for case in cases], bench.encoder.lexicon)})["ratios"]
     return np.array(
         [
-            1 if is_exempt(case.label, case.id_words) else label_fit(row, case.icon_chances, bench.encoder.record.icons)
+            1
+            if is_exempt(case.label, case.id_words)
+            else label_fit(row, case.icon_probabilities, bench.encoder.record.icons)
             for case, row in zip(cases, ratios, strict=True)
         ]
     )
 
 
 def _threshold(fits: NDArray[np.float64]) -> float:
-    """Just below the first label that would be an alarm too many."""
+    """Returns the fit just below the first label that would be an alarm too many."""
     return min(_HIGHEST_ALARM, 0.95 * float(np.sort(fits)[int(_ALARMS * len(fits))]))
 
 
@@ -197,7 +207,9 @@ def _untouched(bench: Workbench) -> list[Sighting]:
 
 
 def _swapped(sightings: Sequence[Sighting], random: Random) -> Iterator[Sighting]:
-    """Each control of known class, with the labels of controls of other classes, where those would be wrong for it."""
+    """Yields each control of known class, with the labels of controls of other classes, where those would be wrong for
+    it.
+    """
     known = list({(each.app, each.label): (each, each.known) for each in sightings if each.known}.values())
     for sighting, control in known:
         right = set(map(meaning, control.acceptable))
@@ -208,13 +220,13 @@ def _swapped(sightings: Sequence[Sighting], random: Random) -> Iterator[Sighting
 def _sightings(bench: Workbench, split: str) -> Iterator[Sighting]:
     controls = read_controls(bench.data / f"controls-{split}.jsonl")
     for screen in bench.screens(split):
-        name, english = Path(screen.source).stem, Subject(screen, Understanding()).in_english
-        view, encoding = bench.reader.look(screen)
+        name, english = Path(screen.source).stem, screen.may_be_english
+        inputs, encoding = bench.predictor.encode(screen)
         labels = {stop.element: stop.label or "" for stop in screen.stops}
-        for place, guess in encoding.guesses.items():
-            element, token = view.elements[place], encoding.unfused.get((Kind.IMG, place))
-            if token is not None and place not in view.blank and not screen.visibility.obscured(element):
+        for index, guess in encoding.guesses.items():
+            element, token = inputs.elements[index], encoding.unfused.get((Kind.IMG, index))
+            if token is not None and index not in inputs.blank and not screen.visibility.obscured(element):
                 label = labels.get(element, "")
-                label = label if english and seems_english(label) else ""
-                known, id_words = controls[name].get(element.box), view.nodes[place].id_words
-                yield Sighting(screen.package, label, known, guess.icon_chances, token, id_words)
+                label = label if english and detect_language(label) in (None, ENGLISH) else ""
+                known, id_words = controls[name].get(element.box), inputs.nodes[index].id_words
+                yield Sighting(screen.package, label, known, guess.icon_probabilities, token, id_words)

@@ -13,13 +13,13 @@ import torch
 from torch import Tensor, nn
 
 from a11y_assist.errors import BadInput
-from a11y_assist.model.encoder import Vector
-from a11y_assist.model.vectors import unit
+from a11y_assist.inference.encoder import unit
+from a11y_assist.results import Vector
 from models.evaluation.acceptance import meaning
 from models.tasks import Figure
-from models.tasks.control_vectors import Seen, seen_controls
+from models.tasks.control_vectors import EncodedControl, seen_controls
 from models.tasks.fitting import fit
-from models.tasks.keeping import keep, kept
+from models.tasks.storage import load_head, save_head
 from models.tasks.workbench import Workbench
 
 CANDIDATES = 10
@@ -50,10 +50,10 @@ def train(bench: Workbench, steps: int = _STEPS) -> None:
     if not controls:
         raise BadInput(f"{bench.data} has no labelled train icons. See docs/training.md.")
     for fused, name in _HEADS.items():
-        keep(bench, name, fit_projection(controls, fused, steps))
+        save_head(bench, name, fit_projection(controls, fused, steps))
 
 
-def fit_projection(controls: Sequence[Seen], fused: bool, steps: int) -> Projection:
+def fit_projection(controls: Sequence[EncodedControl], fused: bool, steps: int) -> Projection:
     """Draws together the controls of different apps that have the same icon class, with and without a tree."""
     rows = torch.from_numpy(np.concatenate([inputs_of(controls, tree, fused) for tree in (True, False)]))
     icons = torch.from_numpy(np.unique([each.control.icon for each in controls] * 2, return_inverse=True)[1])
@@ -64,8 +64,8 @@ def fit_projection(controls: Sequence[Seen], fused: bool, steps: int) -> Project
         vectors = head({"tokens": rows[drawn]})
         same_app = apps[drawn, None] == apps[drawn]
         alike = (icons[drawn, None] == icons[drawn]) & ~same_app
-        chances = (_SHARPNESS * vectors @ vectors.T).masked_fill(same_app, -1e4).log_softmax(1)
-        mean: Tensor = -((chances * alike).sum(1) / alike.sum(1).clamp(min=1)).mean()
+        probabilities = (_SHARPNESS * vectors @ vectors.T).masked_fill(same_app, -1e4).log_softmax(1)
+        mean: Tensor = -((probabilities * alike).sum(1) / alike.sum(1).clamp(min=1)).mean()
         return mean
 
     return fit(lambda: Projection(rows.shape[1]), loss, steps)
@@ -79,7 +79,7 @@ def evaluate(bench: Workbench) -> list[Figure]:
 
     def tuned(tree: bool, fused: bool) -> Vector:
         inputs = inputs_of(controls, tree, fused)
-        return kept(bench, _HEADS[fused], Projection(inputs.shape[1]), "vectors")({"tokens": inputs})["vectors"]
+        return load_head(bench, _HEADS[fused], Projection(inputs.shape[1]), "vectors")({"tokens": inputs})["vectors"]
 
     def zero_shot(tree: bool, fused: bool) -> Vector:
         return _tokens(controls, tree, fused)
@@ -99,8 +99,8 @@ def evaluate(bench: Workbench) -> list[Figure]:
     ]
 
 
-def questions(controls: Sequence[Seen]) -> Iterator[Question]:
-    """Two controls do the same if they have one icon class and one label.
+def questions(controls: Sequence[EncodedControl]) -> Iterator[Question]:
+    """Builds the questions. Two controls do the same if they have one icon class and one label.
 
     The wrong candidates are textless controls of other classes and labels: from the right one's app, then from others.
     """
@@ -130,10 +130,10 @@ def accuracy(vectors: Vector, asked: Sequence[Question]) -> float:
     return 100 * float(np.mean(right))
 
 
-def _tokens(controls: Sequence[Seen], tree: bool, fused: bool) -> Vector:
+def _tokens(controls: Sequence[EncodedControl], tree: bool, fused: bool) -> Vector:
     tokens = (each.with_tree if tree else each.without_tree for each in controls)
     return unit(np.array([each.fused if fused else each.unfused for each in tokens]))
 
 
-def inputs_of(controls: Sequence[Seen], tree: bool, fused: bool) -> Vector:
+def inputs_of(controls: Sequence[EncodedControl], tree: bool, fused: bool) -> Vector:
     return np.concatenate((_tokens(controls, tree, fused), unit(np.array([each.glyph for each in controls]))), axis=1)

@@ -16,14 +16,14 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
-from a11y_assist.model.encoder import Encoder
-from a11y_assist.model.features import Kind
-from a11y_assist.model.sync import HEAD, NODE_FACTS, SCREEN_FACTS, Evidence, gather_evidence
-from a11y_assist.model.view import view_of
+from a11y_assist.inference.encoder import Encoder
+from a11y_assist.inference.features import Kind
+from a11y_assist.inference.inputs import model_input_of
+from a11y_assist.inference.sync import HEAD, NODE_FACTS, SCREEN_FACTS, Evidence, gather_evidence
 from a11y_assist.screen import Screen, Widget
 from models.tasks import Figure
 from models.tasks.fitting import fit
-from models.tasks.keeping import keep, kept, ship, shipped
+from models.tasks.storage import export_head, load_exported, load_head, save_head
 from models.tasks.workbench import Workbench
 from models.tensors import tensors
 
@@ -65,13 +65,13 @@ class InkJudge(nn.Module):
 class SyncHead(nn.Module):
     """The mean of one judge a fold. Above zero, the screenshot is refused."""
 
-    def __init__(self, judges: Sequence[InkJudge], mean: Tensor, spread: Tensor, threshold: float) -> None:
+    def __init__(self, judges: Sequence[InkJudge], mean: Tensor, std: Tensor, threshold: float) -> None:
         super().__init__()
         self.judges, self.threshold = nn.ModuleList(judges), threshold
-        self.mean, self.spread = nn.Buffer(mean), nn.Buffer(spread)
+        self.mean, self.std = nn.Buffer(mean), nn.Buffer(std)
 
     def forward(self, arrays: Mapping[str, Tensor]) -> Tensor:
-        nodes = (arrays["nodes"] - self.mean) / self.spread
+        nodes = (arrays["nodes"] - self.mean) / self.std
         inputs = nodes, arrays["widgets"], arrays["screen"], torch.ones_like(nodes[:, 0])
         return torch.stack([judge(*inputs) for judge in self.judges]).mean(0, keepdim=True) - self.threshold
 
@@ -89,12 +89,15 @@ class Probe(nn.Module):
 
 
 def fit_head(pairs: Sequence[Pair], steps: int = 700) -> tuple[SyncHead, Tensor]:
-    """The head, and each pair's score from the judge that never saw its app. The pairs must all have evidence."""
+    """Returns the head, and each pair's score from the judge that never saw its app.
+
+    The pairs must all have evidence.
+    """
     rows = [tensors(pair.evidence._asdict()) for pair in pairs if pair.evidence]
-    spread, mean = torch.std_mean(torch.cat([row["nodes"] for row in rows]), 0)
-    spread = spread + 0.01
+    std, mean = torch.std_mean(torch.cat([row["nodes"] for row in rows]), 0)
+    std = std + 0.01
     inputs = (
-        pad_sequence([(row["nodes"] - mean) / spread for row in rows], batch_first=True),
+        pad_sequence([(row["nodes"] - mean) / std for row in rows], batch_first=True),
         pad_sequence([row["widgets"] for row in rows], batch_first=True),
         torch.stack([row["screen"] for row in rows]),
         pad_sequence([torch.ones(len(row["widgets"])) for row in rows], batch_first=True),
@@ -117,17 +120,17 @@ def fit_head(pairs: Sequence[Pair], steps: int = 700) -> tuple[SyncHead, Tensor]
     judges = [fit_without(fold) for fold in range(_FOLDS)]
     scores = torch.stack([judge(*inputs) for judge in judges]).detach().gather(0, folds[None])[0]
     threshold = float(scores[truth == 0].quantile(1 - _REFUSED))
-    return SyncHead(judges, mean, spread, threshold), scores - threshold
+    return SyncHead(judges, mean, std, threshold), scores - threshold
 
 
 def train(bench: Workbench) -> None:
     pairs = [pair for pair in _pairs(bench, "train") if pair.evidence]
     head, scores = fit_head(pairs)
     sample = max((pair.evidence for pair in pairs if pair.evidence), key=lambda evidence: len(evidence.widgets))
-    ship(bench, HEAD, head, sample._asdict(), "mismatch", {"nodes": "nodes", "widgets": "nodes"})
+    export_head(bench, HEAD, head, sample._asdict(), "mismatch", {"nodes": "nodes", "widgets": "nodes"})
     for tokens in _TOKENS:
-        keep(bench, f"sync-{tokens}-with-ink", _fit_probe(pairs, tokens, scores + head.threshold))
-        keep(bench, f"sync-{tokens}", _fit_probe(pairs, tokens, torch.zeros(len(pairs))))
+        save_head(bench, f"sync-{tokens}-with-ink", _fit_probe(pairs, tokens, scores + head.threshold))
+        save_head(bench, f"sync-{tokens}", _fit_probe(pairs, tokens, torch.zeros(len(pairs))))
 
 
 def _fit_probe(pairs: Sequence[Pair], tokens: str, scores: Tensor) -> Probe:
@@ -144,7 +147,7 @@ def _fit_probe(pairs: Sequence[Pair], tokens: str, scores: Tensor) -> Probe:
 
 
 def evaluate(bench: Workbench) -> list[Figure]:
-    head, pairs = shipped(bench, HEAD), list(_pairs(bench, "dev"))
+    head, pairs = load_exported(bench, HEAD), list(_pairs(bench, "dev"))
     truth = np.array([pair.mismatched for pair in pairs])
     ink = np.array([head(p.evidence._asdict())["mismatch"].item() if p.evidence else -9 for p in pairs], np.float32)
 
@@ -155,7 +158,7 @@ def evaluate(bench: Workbench) -> list[Figure]:
 
     def probed(tokens: str, name: str, scores: NDArray[np.float32]) -> float:
         summaries = np.stack([pair.summaries[tokens] for pair in pairs])
-        probe = kept(bench, f"sync-{tokens}{name}", Probe(summaries.shape[1]), "score")
+        probe = load_head(bench, f"sync-{tokens}{name}", Probe(summaries.shape[1]), "score")
         return accuracy(probe({"score": scores, "summary": summaries})["score"])
 
     both, alone = ([probed(each, *how) for each in _TOKENS] for how in (("-with-ink", ink), ("", np.zeros_like(ink))))
@@ -170,17 +173,20 @@ def evaluate(bench: Workbench) -> list[Figure]:
 def _pairs(bench: Workbench, split: str) -> Iterator[Pair]:
     for app, run in groupby(bench.screens(split), lambda screen: screen.source.rpartition("_")[0]):
         screens = [screen for screen in run if screen.image]
-        for place, screen in enumerate(screens):
-            for other in screens[max(0, place - 1) : place + 2]:
+        for index, screen in enumerate(screens):
+            for other in screens[max(0, index - 1) : index + 2]:
                 if other.display == screen.display:  # a picture of another shape is refused as it is read
                     shown = replace(screen, image=other.image)
                     yield Pair(app, other is not screen, gather_evidence(shown), _summaries(shown, bench.encoder))
 
 
 def _summaries(screen: Screen, encoder: Encoder) -> dict[str, NDArray[np.float32]]:
-    """CLS and the mean IMG token. Before fusion CLS says nothing, so the mean VH token stands in for it."""
-    view = view_of(screen, encoder.record.crop_side)
-    encoding = encoder.encode(view.nodes, view.crops)
+    """Summarises a screen.
+
+    CLS and the mean IMG token. Before fusion CLS says nothing, so the mean VH token stands in for it.
+    """
+    inputs = model_input_of(screen, encoder.record.crop_side)
+    encoding = encoder.encode(inputs.nodes, inputs.crops)
     whole = np.mean(encoding.summaries, 0)
 
     def mean(tokens: Mapping[tuple[Kind, int], NDArray[np.float32]], wanted: Kind) -> NDArray[np.float32]:

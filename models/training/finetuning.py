@@ -12,7 +12,7 @@ _NEVER = -1e4
 
 
 def finetuning_losses(network: UIBert, batch: Arrays, glyphs: Tensor) -> dict[str, Tensor]:
-    """Any acceptable label counts, written or copied, so a label's chance comes near that of its acceptance."""
+    """Computes the losses. Any acceptable label counts, so a label's probability nears that of its acceptance."""
     if not len(batch["subjects"]):
         return {}
     strings = network.text_encoder(batch["pieces"])
@@ -28,8 +28,8 @@ def finetuning_losses(network: UIBert, batch: Arrays, glyphs: Tensor) -> dict[st
     taught = (way_ranks > 0).any(1)
 
     def loss(lowest_rank: int) -> Tensor:
-        chances = ways.masked_fill(way_ranks < lowest_rank, _NEVER).logsumexp(1)
-        return -(chances * taught).sum() / taught.sum().clamp(min=1)
+        probabilities = ways.masked_fill(way_ranks < lowest_rank, _NEVER).logsumexp(1)
+        return -(probabilities * taught).sum() / taught.sum().clamp(min=1)
 
     stocked = batch["stock"] >= 0
     stock = reading.stock.float().log_softmax(1).gather(1, batch["stock"].clamp(min=0)).masked_fill(~stocked, _NEVER)

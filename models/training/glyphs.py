@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from a11y_assist.model.lexicon import comparable
-from a11y_assist.model.record import UNCLEAR
+from a11y_assist.inference.features import comparable
+from a11y_assist.inference.guesses import UNCLEAR
 from models.data.concepts import load_concepts
 from models.data.corpus import Corpus
 from models.data.examples import ICON_NUMBERS
@@ -14,7 +14,7 @@ from models.network.uibert import UIBert
 
 
 def mean_loss(scores: Tensor, wanted: Tensor, smoothing: float = 0.0) -> Tensor:
-    """Cross-entropy over the rows whose class is known (not -1); zero where there are none."""
+    """Computes cross-entropy over the rows whose class is known (not -1); zero where there are none."""
     total = F.cross_entropy(scores.float(), wanted, ignore_index=-1, reduction="sum", label_smoothing=smoothing)
     return total / (wanted >= 0).sum().clamp(min=1)
 

@@ -19,7 +19,7 @@ from models.data.batches import Batches, Stage
 from models.data.corpus import Corpus
 from models.network.uibert import UIBert
 from models.recipe import Recipe
-from models.training.trainee import Trainee
+from models.training.module import TrainingModule
 
 WEIGHTS_FILE = "weights.safetensors"
 CHECKPOINT_FILE = "checkpoint.pt"
@@ -37,14 +37,14 @@ def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None 
     )
     torch.backends.cudnn.benchmark = True
     torch.manual_seed(recipe.seed)
-    trainee = Trainee(corpus, recipe)
+    module = TrainingModule(corpus, recipe)
     if start_from:
-        _load_matching(trainee, start_from)
-    trainee.network.image_encoder.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    trainee.to(accelerator.device)
-    optimiser = _optimiser(trainee)
-    done = _resume(folder / CHECKPOINT_FILE, recipe, trainee, optimiser)
-    model = accelerator.prepare(trainee).train()
+        _load_matching(module, start_from)
+    module.network.image_encoder.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    module.to(accelerator.device)
+    optimiser = _optimiser(module)
+    done = _resume(folder / CHECKPOINT_FILE, recipe, module, optimiser)
+    model = accelerator.prepare(module).train()
     plan = list(_plan(recipe))
     loader = torch.utils.data.DataLoader(
         Batches(corpus, recipe, accelerator.process_index),
@@ -54,77 +54,77 @@ def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None 
     )
     with Progress(console=Console(stderr=True, quiet=not accelerator.is_main_process)) as progress:
         bar = progress.add_task("Training", total=len(plan), completed=done)
-        for number, ((stage, step, pace), batch) in enumerate(zip(plan[done:], loader, strict=True), done + 1):
+        for number, ((stage, step, lr_scale), batch) in enumerate(zip(plan[done:], loader, strict=True), done + 1):
             torch.manual_seed(
                 (recipe.seed * len(plan) + number) * accelerator.num_processes + accelerator.process_index
             )
             for group in optimiser.param_groups:
-                group["lr"] = recipe.learning_rate * pace * group["share"]
+                group["lr"] = recipe.learning_rate * lr_scale * group["share"]
             optimiser.zero_grad()
             losses = model(stage, {name: rows.to(accelerator.device) for name, rows in batch.items()})
             accelerator.backward(sum(losses.values()))
-            torch.nn.utils.clip_grad_norm_(trainee.parameters(), 2.0)
+            torch.nn.utils.clip_grad_norm_(module.parameters(), 2.0)
             optimiser.step()
             progress.update(bar, advance=1, description=stage)
             if step % _REPORT_STEPS == 0:
                 progress.log(stage, step, *(f"{name} {loss.item():.3f}" for name, loss in losses.items()))
             if number % recipe.checkpoint_steps == 0 and accelerator.is_main_process:
-                _checkpoint(folder / CHECKPOINT_FILE, recipe, trainee, optimiser, number)
+                _checkpoint(folder / CHECKPOINT_FILE, recipe, module, optimiser, number)
     accelerator.end_training()
     if not accelerator.is_main_process:
         return None
-    halved = {
-        name: value.half() if value.is_floating_point() else value for name, value in trainee.state_dict().items()
-    }
+    halved = {name: value.half() if value.is_floating_point() else value for name, value in module.state_dict().items()}
     write_atomically(folder / WEIGHTS_FILE, save({name: value.contiguous() for name, value in halved.items()}))
-    return trainee.network.eval()
+    return module.network.eval()
 
 
 def _plan(recipe: Recipe) -> Iterator[tuple[Stage, int, float]]:
-    """Each step's stage, number and share of the learning rate: a warm-up, then half a cosine."""
+    """Yields each step's stage, number and share of the learning rate: a warm-up, then half a cosine."""
     lengths = recipe.glyph_steps, recipe.pretraining_steps, recipe.finetuning_steps
     for stage, steps, peak in zip(Stage, lengths, (2.0, 0.6, 1.0), strict=True):
         for step in range(steps):
             yield stage, step, peak * min(1, (step + 1) / (0.04 * steps)) * (1 + math.cos(math.pi * step / steps)) / 2
 
 
-def _optimiser(trainee: Trainee) -> torch.optim.Optimizer:
-    """Pretrained text weights move slowly and are not decayed, so that words unseen in training keep their sense."""
-    text = set(trainee.network.text_encoder.parameters())
-    rest = [weights for weights in trainee.parameters() if weights not in text]
+def _optimiser(module: TrainingModule) -> torch.optim.Optimizer:
+    """Builds AdamW. Pretrained text weights move slowly and do not decay, so unseen words keep their sense."""
+    text = set(module.network.text_encoder.parameters())
+    rest = [weights for weights in module.parameters() if weights not in text]
     groups: list[dict[str, Any]] = [
-        {"params": list(trainee.network.text_encoder.parameters()), "share": 0.3, "weight_decay": 0.0},
+        {"params": list(module.network.text_encoder.parameters()), "share": 0.3, "weight_decay": 0.0},
         {"params": [weights for weights in rest if weights.ndim > 1], "share": 1.0, "weight_decay": 0.08},
         {"params": [weights for weights in rest if weights.ndim <= 1], "share": 1.0, "weight_decay": 0.0},
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
 
-def _load_matching(trainee: Trainee, path: Path) -> None:
-    """Another corpus has other words, so only the weights whose shapes agree are taken."""
-    own = trainee.state_dict()
+def _load_matching(module: TrainingModule, path: Path) -> None:
+    """Loads the weights whose shapes agree, as another corpus has other words."""
+    own = module.state_dict()
     given = {name: value for name, value in load_file(path).items() if name in own and own[name].shape == value.shape}
-    trainee.load_state_dict(given, strict=False)
+    module.load_state_dict(given, strict=False)
 
 
 def _settings(recipe: Recipe) -> str:
     return repr(dataclasses.replace(recipe, workers=0))
 
 
-def _checkpoint(path: Path, recipe: Recipe, trainee: Trainee, optimiser: torch.optim.Optimizer, done: int) -> None:
-    state = {"weights": trainee.state_dict(), "optimiser": optimiser.state_dict(), "done": done}
+def _checkpoint(
+    path: Path, recipe: Recipe, module: TrainingModule, optimiser: torch.optim.Optimizer, done: int
+) -> None:
+    state = {"weights": module.state_dict(), "optimiser": optimiser.state_dict(), "done": done}
     file = io.BytesIO()
     torch.save({"format": _FORMAT, "recipe": _settings(recipe), **state}, file)
     write_atomically(path, file.getvalue())
 
 
-def _resume(path: Path, recipe: Recipe, trainee: Trainee, optimiser: torch.optim.Optimizer) -> int:
+def _resume(path: Path, recipe: Recipe, module: TrainingModule, optimiser: torch.optim.Optimizer) -> int:
     if not path.exists():
         return 0
     state = torch.load(path, map_location="cpu")
     require_format(state["format"], _FORMAT, path)
     if state["recipe"] != _settings(recipe):
         raise BadInput(f"{path} was made with another recipe. Choose another --out, or delete it.")
-    trainee.load_state_dict(state["weights"])
+    module.load_state_dict(state["weights"])
     optimiser.load_state_dict(state["optimiser"])
     return int(state["done"])

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from a11y_assist.model.features import Kind
+from a11y_assist.inference.features import Kind
 from a11y_assist.screen import Widget
 from models.network.rows import pick
 from models.network.uibert import Arrays, UIBert
@@ -24,7 +24,7 @@ class PretrainingTasks(nn.Module):
         self.widget = nn.Linear(width, len(Widget))
 
     def forward(self, network: UIBert, batch: Arrays, glyphs: Tensor) -> dict[str, Tensor]:
-        """The paper's loss is their sum."""
+        """Computes each task's loss. The paper's loss is their sum."""
         kinds = batch["kinds"]
         spoiled = _choose_tokens(kinds)
         fake = torch.arange(len(kinds), device=kinds.device) % 2 == 1
@@ -53,7 +53,7 @@ class PretrainingTasks(nn.Module):
         }
 
     def _picture_loss(self, batch: Arrays, fused: Tensor, contents: Tensor, masked: Tensor) -> Tensor:
-        """Softmax NCE: a masked picture's own content against that of the pictures nearest to it."""
+        """Computes softmax NCE: a masked picture's own content against that of the pictures nearest to it."""
         chosen, real = _some_of(masked)
         rows, columns = chosen // masked.shape[1], chosen % masked.shape[1]
         boxes, slots = batch["boxes"], batch["crop_slots"]
@@ -78,13 +78,15 @@ class PretrainingTasks(nn.Module):
 
 
 def _some_of(wanted: Tensor) -> tuple[Tensor, Tensor]:
-    """The places of wanted tokens in a list of fixed length, which is never empty, and which entries are real."""
-    found, places = wanted.flatten().float().topk(2 * len(wanted))
-    return places, found > 0
+    """Returns the indices of wanted tokens in a list of fixed length, which is never empty, and which entries are
+    real.
+    """
+    found, indices = wanted.flatten().float().topk(2 * len(wanted))
+    return indices, found > 0
 
 
 def _choose_tokens(kinds: Tensor) -> Tensor:
-    """15%, and at least one, of the tokens of one modality of each screen."""
+    """Picks 15%, and at least one, of the tokens of one modality of each screen."""
     members = torch.stack([kinds == kind for kind in _MODALITIES], 1)
     modality = (members.any(-1) * (1 + torch.rand(members.shape[:2], device=kinds.device))).argmax(1)
     eligible = members[torch.arange(len(kinds), device=kinds.device), modality]
@@ -99,7 +101,7 @@ def _hide_pieces(pieces: Tensor) -> Tensor:
 
 
 def _from_other_screens(contents: Tensor, kinds: Tensor) -> Tensor:
-    """For every token, the content of a token of its kind on one of the real screens."""
+    """Draws, for every token, the content of a token of its kind on one of the real screens."""
     donors = contents
     for kind in _MODALITIES:
         offered = (kinds[::2] == kind).flatten()

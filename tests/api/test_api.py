@@ -10,7 +10,7 @@ import pytest
 import a11y_assist
 from a11y_assist import AssistError, AuditFailed, Auditor
 from a11y_assist.sources import DEMO_FOLDER
-from tests.rig import HAS_ADB, Rig
+from device.rig import HAS_ADB, Rig
 from tests.trees import button, dump, node, text
 
 SHOP = min(DEMO_FOLDER.glob("*.xml"))

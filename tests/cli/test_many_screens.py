@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from a11y_assist.batch import cluster, read_results
+from a11y_assist import workers
+from a11y_assist.inference.prediction import Prediction, Predictor
 from a11y_assist.pipeline import Pipeline, Settings
 from tests.trees import button, dump, node, text
 
@@ -47,9 +48,8 @@ def test_a_field_flagged_on_any_capture_is_secret_on_all(run, shots, jobs, encod
 
 
 def test_a_bug_on_one_screen_loses_no_other_and_quotes_nothing(run, shots, monkeypatch):
-    real = Pipeline.run
     monkeypatch.setattr(
-        Pipeline, "run", lambda self, shown: {}["hunter2"] if shown.title == "Page 3" else real(self, shown)
+        Predictor, "predict", lambda _, shown, heads: {}["hunter2"] if shown.title == "Page 3" else Prediction()
     )
     done = run(*AUDIT, "--jobs", 1)
     screens = json.loads(done.stdout)["screens"]
@@ -61,7 +61,7 @@ def test_a_bug_on_one_screen_loses_no_other_and_quotes_nothing(run, shots, monke
 def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(run, shots, tmp_path_factory):
     distributed = pytest.importorskip("distributed")
     settings, elsewhere = Settings(use_model=False), tmp_path_factory.mktemp("worker")
-    expected = list(read_results([shots], settings, notify=print, jobs=1))
+    expected = list(Pipeline(settings).run_files([shots], jobs=1))
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with (
         distributed.LocalCluster(**options, scheduler_kwargs={"dashboard": False}) as local,
@@ -69,7 +69,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(run, shots, 
     ):
         client.run(os.chdir, elsewhere)  # the captures' relative paths mean nothing to the workers
         victim, _ = client.run(os.getpid).values()
-        results = read_results([shots], settings, notify=print, scheduler=local.scheduler_address)
+        results = Pipeline(settings).run_files([shots], scheduler=local.scheduler_address)
         first = next(results)
         os.kill(victim, signal.SIGKILL)
         assert [first, *results] == expected
@@ -77,7 +77,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(run, shots, 
 
 def test_an_absent_scheduler_gets_one_line(run, shots, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as held:  # ours, and not listening
         held.bind(("127.0.0.1", 0))
         done = run(*AUDIT, "--scheduler", f"tcp://127.0.0.1:{held.getsockname()[1]}")

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from a11y_assist import AssistError, Model
-from a11y_assist.model.record import SHIPPED_MODEL
+from a11y_assist.inference.encoder import SHIPPED_MODEL
 from a11y_assist.sources import DEMO_FOLDER, find_captures
 from device import load_slides
+from device.rig import HAS_ADB, Rig
 from tests.icons import save_capture
-from tests.rig import HAS_ADB, Rig
 from tests.trees import button, dump, hierarchy, node, text, window
 
 SHOP, PRODUCT, GUIDE, BUDGET, SETTINGS, SIGN_IN = sorted(DEMO_FOLDER.glob("*.xml"))
@@ -195,3 +195,16 @@ def test_a_screen_is_nearest_to_itself_without_its_picture(model, tmp_path):
     (bare,) = model.embed(saved(tmp_path, SETTINGS.read_bytes()))
     assert all(stop.glyph is None for stop in bare.elements)
     assert max(model.embed(DEMO_FOLDER), key=lambda screen: screen.vector @ bare.vector).source == str(SETTINGS)
+
+
+@pytest.mark.parametrize("phrase", ["the magnifier", "look up plants"])
+def test_a_teams_label_is_shown_and_can_be_searched_for(run, phrase):
+    Path("a11y-assist.toml").write_text('[[label]]\nid = "action_search"\ntext = "Look up plants"\n')
+    best = json.loads(run("find", phrase, "--device", "demo", "--format", "json").stdout)["matches"][0]
+    assert (best["suggestion"], best["origin"]) == ("Look up plants", "team")
+    assert Model().find(phrase, DEMO_FOLDER)[0].suggestion.text == "Look up plants"
+
+
+def test_a_match_has_the_borrowed_label_that_describe_gives(run):
+    matches = json.loads(run("find", "share", "--device", "demo", "--format", "json").stdout)["matches"]
+    assert "twin" in {match["origin"] for match in matches}

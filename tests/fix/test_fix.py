@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from a11y_assist.config import CONFIG_FILE
 from a11y_assist.errors import BadInput
 from a11y_assist.fix import SourceIndex, patch
-from a11y_assist.gate import CONFIG_FILE
 from tests.icons import cell, guess, run, save_capture, stand_in_for_model
 from tests.trees import PACKAGE, button, node, text
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 import torch
 
-from a11y_assist.model.encoder import Encoder, network_inputs
-from a11y_assist.model.features import make_batch, split_into_windows
-from a11y_assist.model.view import view_of
+from a11y_assist.inference.encoder import Encoder, network_inputs
+from a11y_assist.inference.features import make_batch, split_into_chunks
+from a11y_assist.inference.inputs import model_input_of
 from a11y_assist.sources import DEMO_FOLDER, find_captures
 from models.network.uibert import OUTPUTS
 from models.recipe import load_recipe
 from models.training.loop import WEIGHTS_FILE
-from models.training.trainee import load_network
+from models.training.module import load_network
 from tests.trees import button, screen, text
 
 SCREENS = {
@@ -23,8 +23,8 @@ SCREENS = {
 @pytest.mark.parametrize("name", SCREENS)
 def test_onnx_and_torch_give_the_same_answers(trained, corpus, name):
     recipe, encoder = load_recipe("tiny"), Encoder(trained / "model")
-    view = view_of(SCREENS[name](), recipe.crop_side)
-    batch = make_batch(list(split_into_windows(view.nodes)), encoder.lexicon)
+    view = model_input_of(SCREENS[name](), recipe.crop_side)
+    batch = make_batch(list(split_into_chunks(view.nodes)), encoder.lexicon)
     inputs = network_inputs(batch, view.crops, recipe.crop_side)
     with torch.no_grad():
         network = load_network(corpus, recipe, trained / WEIGHTS_FILE)

@@ -13,17 +13,17 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from a11y_assist.errors import BadInput
-from a11y_assist.model.encoder import Encoder
-from a11y_assist.model.nodes import Node
-from a11y_assist.model.tree import parents, tree_facts
+from a11y_assist.inference.encoder import Encoder
+from a11y_assist.inference.inputs import Node
+from a11y_assist.inference.tree import parents, tree_facts
 from a11y_assist.screen import Box
 from a11y_assist.sources import DEMO_FOLDER, find_captures
 from models.tasks import app_type, tree
 from models.tasks.app_type.examples import examples
-from models.tasks.keeping import keep, runner
 from models.tasks.layout.layouts import COLUMNS, ROWS, Block, Role, layouts_of
 from models.tasks.layout.measures import alignment, overlap
-from models.tasks.layout.network import Frequencies, complete, fit_writer, padded, surprise
+from models.tasks.layout.network import Frequencies, complete, fit_writer, nll, padded
+from models.tasks.storage import runner, save_head
 from models.tasks.tree.examples import of_views
 from models.tasks.tree.head import fit_head
 from models.tasks.workbench import Workbench
@@ -95,7 +95,7 @@ def writer(layouts):
 
 @torch.no_grad()
 def test_the_layout_writer_learns(writer, layouts):
-    assert surprise(writer, layouts) < surprise(Frequencies(layouts), layouts) < math.log(7 * (ROWS * COLUMNS) ** 2)
+    assert nll(writer, layouts) < nll(Frequencies(layouts), layouts) < math.log(7 * (ROWS * COLUMNS) ** 2)
 
 
 @torch.no_grad()
@@ -105,8 +105,10 @@ def test_its_likelihood_is_a_true_one(writer, layouts, field):
     blocks, _ = padded(layouts[:1])
     changed = blocks.clone()
     changed.view(-1)[4 * 5 + field :] = 3
-    chances, others = (writer(each).flatten(0, 2)[: 4 * 5 + field + 1] for each in (blocks, changed))
-    assert torch.allclose(chances, others, atol=1e-5) and torch.allclose(chances.exp().sum(-1), torch.ones(()))
+    probabilities, others = (writer(each).flatten(0, 2)[: 4 * 5 + field + 1] for each in (blocks, changed))
+    assert torch.allclose(probabilities, others, atol=1e-5) and torch.allclose(
+        probabilities.exp().sum(-1), torch.ones(())
+    )
 
 
 def test_a_completion_keeps_its_start_and_stays_on_the_screen(writer, layouts):
@@ -123,7 +125,7 @@ def test_overlap_and_alignment():
 
 
 def test_the_layout_command_draws_and_never_over_a_screenshot(writer, models, tmp_path):
-    keep(Workbench(tmp_path, None, tmp_path), "layout", writer)
+    save_head(Workbench(tmp_path, None, tmp_path), "layout", writer)
     capture = shutil.copy(DEMO_FOLDER / "01-shop.xml", tmp_path)
     for number, given_screen in enumerate(([], [capture])):
         models("layout", *given_screen, "--count", 2, "--runs", tmp_path, "-o", tmp_path / f"{number}.png")

@@ -5,11 +5,12 @@ import dataclasses
 import pytest
 import torch
 
-from a11y_assist.model.nodes import NO_CROP, Node
+from a11y_assist.inference.inputs import NO_CROP, Node
 from models.data.batches import Batches, Stage
 from models.data.examples import Example
 from models.recipe import load_recipe
-from models.training.trainee import Trainee
+from models.training.finetuning import finetuning_losses
+from models.training.module import TrainingModule
 
 
 def small_screens(corpus, pictures):
@@ -27,28 +28,43 @@ def small_screens(corpus, pictures):
     return dataclasses.replace(corpus, train=[screen(*numbered) for numbered in enumerate(words)])
 
 
-def losses_over_training(corpus, stage, task, steps):
+def losses_over_training(corpus, stage, task, steps, seed=0, blind=False):
+    """The mean loss at the start and at the end. With `blind`, the transformer's output is zeroed."""
     recipe = load_recipe("tiny", ["screens_a_step=16", "layers=2", "crops_a_step=1", "synthetic_share=0.0"])
-    torch.manual_seed(0)
-    trainee, batches = Trainee(corpus, recipe), Batches(corpus, recipe)
-    optimiser = torch.optim.Adam(trainee.parameters(), 5e-3)
+    torch.manual_seed(seed)
+    module, batches = TrainingModule(corpus, recipe), Batches(corpus, recipe)
+    network = module.network
+    if blind:
+        network.fusion.register_forward_hook(lambda _, __, fused: fused * 0)
+    # Each picture gets a fixed, distinct vector. Painted crops vary so much that the outcome hung on rounding.
+    vectors = torch.randn(len(corpus.pictures) + len(corpus.masks), network.image_encoder.width)
+    losses_of = module.pretraining_tasks if stage is Stage.PRETRAINING else finetuning_losses
+    optimiser = torch.optim.Adam(module.parameters(), 3e-3)
     few = [batches[stage, step] for step in range(8)]
     losses = []
     for step in range(steps):
+        batch = few[step % len(few)]
         optimiser.zero_grad()
-        loss = trainee(stage, few[step % len(few)])[task]
+        loss = losses_of(network, batch, vectors[batch["crops"]])[task]
         loss.backward()
+        torch.nn.utils.clip_grad_norm_(module.parameters(), 1.0)
         optimiser.step()
         losses.append(loss.item())
-    return sum(losses[:8]) / 8, sum(losses[-20:]) / 20
+    return sum(losses[:8]) / 8, sum(losses[-40:]) / 40
 
 
-@pytest.mark.parametrize(("task", "steps"), [("RUI", 800), ("RCP", 500), ("MIP", 500), ("MOG", 80), ("MVG", 80)])
-def test_a_pretraining_task_learns(corpus, task, steps):
-    first, last = losses_over_training(small_screens(corpus, pictures=task == "MIP"), Stage.PRETRAINING, task, steps)
-    assert 0 < last < 0.7 * first
+# Over three seeds the loss ends at under two thirds of its ceiling. With the task broken it stays well above.
+TASKS = [("RUI", 800, 0.55), ("RCP", 500, 0.5), ("MIP", 300, 0.6), ("MOG", 240, 0.6), ("MVG", 160, 1.0)]
+
+
+@pytest.mark.parametrize(("task", "steps", "ceiling"), TASKS)
+@pytest.mark.parametrize("broken", [False, True])
+def test_a_pretraining_task_learns_and_only_from_the_screen(corpus, task, steps, ceiling, broken):
+    screens = small_screens(corpus, pictures=task == "MIP")
+    _, last = losses_over_training(screens, Stage.PRETRAINING, task, steps // (2 if broken else 1), blind=broken)
+    assert (0 < last < ceiling) is not broken
 
 
 def test_labels_are_learned(corpus):
-    first, last = losses_over_training(corpus, Stage.FINETUNING, "label", steps=150)
+    first, last = losses_over_training(corpus, Stage.FINETUNING, "label", steps=200)
     assert 0 < last < 0.2 * first

@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from a11y_assist.model.referring.vocabulary import words_of
-from a11y_assist.model.referring.word_vectors import WordVectors
+from a11y_assist.find.phrase import WordVectors
+from a11y_assist.language.words import words_of
 from a11y_assist.sources import DEMO_FOLDER, find_captures
 from models.data.controls import LabelledControl
 from models.tasks import embeddings, similar
-from models.tasks.control_vectors import Seen, Tokens
-from models.tasks.keeping import runner
+from models.tasks.control_vectors import EncodedControl, Tokens
 from models.tasks.referring import first_choice, training_scenes
 from models.tasks.referring.examples import refexp_scene
 from models.tasks.referring.generator import Generator, grammar_words
 from models.tasks.referring.names import build_vocabulary
-from models.tasks.referring.training import Lessons, examples_of, fit_finder
+from models.tasks.referring.training import PhraseDataset, examples_of, fit_finder
+from models.tasks.storage import runner
 from models.tasks.workbench import Workbench
 
 ICONS = {"action_search": "search", "action_share": "share", "remove": "delete", "action_edit": "edit", "fab": "add"}
@@ -62,11 +62,11 @@ def test_no_app_that_is_measured_on_is_trained_on(scenes):
 def test_a_public_candidate_with_no_leaf_takes_the_text_inside_it(bench):
     scene = refexp_scene(record("app"), bench.encoder)
     (target,) = scene.phrases[0].targets
-    assert (scene.things[target].text, scene.things[target].choosable) == ("rent", True)
+    assert (scene.candidates[target].text, scene.candidates[target].choosable) == ("rent", True)
 
 
 def test_generated_phrases_name_the_right_row_or_own_to_being_ambiguous(scenes):
-    budget = next(scene for scene in scenes if any("Compost" in thing.text for thing in scene.things))
+    budget = next(scene for scene in scenes if any("Compost" in candidate.text for candidate in scene.candidates))
     bins = sorted(place for place, control in budget.controls.items() if control.icon == "delete")
     generator = Generator(budget, Random(0))
     made = [(words_of(it.text), it.targets) for it in (generator.phrase() for _ in range(8000)) if it]
@@ -84,7 +84,7 @@ def test_the_find_head_learns(bench, scenes):
     for scene in scenes:
         generator = Generator(scene, Random(1))
         examples += examples_of(scene, [it for _ in range(12) if (it := generator.phrase())], vocabulary, vectors)
-    head = fit_finder(Lessons(scenes, vocabulary, vectors), steps=100, fused=True)
+    head = fit_finder(PhraseDataset(scenes, vocabulary, vectors), steps=100, fused=True)
     assert first_choice(runner(head, "logits"), examples, fused=True) > 60
 
 
@@ -97,7 +97,7 @@ def test_the_similar_head_learns_to_see_past_an_apps_style():
             for icon, meaning in enumerate(meanings):
                 vector = np.concatenate((meaning, 4 * random.normal(size=8))).astype(np.float32)
                 control, tokens = LabelledControl("", (0, 0, 1, 1), f"do {icon}", str(icon)), Tokens(vector, vector)
-                yield Seen(app, control, None, vector, tokens, tokens)
+                yield EncodedControl(app, control, None, vector, tokens, tokens)
 
     head, unseen = similar.fit_projection(list(controls("abcdefghijklmnop")), True, 150), list(controls("xyz"))
     asked, inputs = list(similar.questions(unseen)), similar.inputs_of(unseen, tree=True, fused=True)

@@ -17,11 +17,10 @@ from PIL import Image
 
 from a11y_assist import Auditor
 from a11y_assist.outputs.formats import Format, render
-from a11y_assist.outputs.options import ReportOptions
-from a11y_assist.outputs.safe_text import printable
-from a11y_assist.outputs.terminal import show
-from a11y_assist.outputs.transcript import transcript
-from a11y_assist.results import Control, Finding, Remedy, ScreenResult, Severity, Skipped, Suggestion
+from a11y_assist.outputs.listings import transcript
+from a11y_assist.outputs.summary import ReportOptions
+from a11y_assist.outputs.terminal import printable, show
+from a11y_assist.results import Control, Finding, Remedy, ScreenResult, Severity, Skipped, SkipReason, Suggestion
 from a11y_assist.screen import Box
 from a11y_assist.sources import DEMO_FOLDER
 from tests.trees import button, hierarchy, text, window
@@ -48,7 +47,7 @@ def result_with(words, confidence=0.9):
         420,
         (control,),
         (finding,),
-        (Skipped("small-target", None, words),),
+        (Skipped("small-target", None, words, SkipReason.NO_DENSITY),),
         (),
         (words,),
     )
@@ -141,7 +140,9 @@ def test_a_guess_is_marked_and_a_weak_one_held_back(name):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_reports_say_what_was_not_checked(name):
-    result = replace(result_with("view"), skipped=(Skipped("text-contrast", None, "no picture"),))
+    result = replace(
+        result_with("view"), skipped=(Skipped("text-contrast", None, "no picture", SkipReason.NO_SCREENSHOT),)
+    )
     written = report(name, [result, ScreenResult("b.xml", error="cut off")])
     assert "no picture" in written
     assert "cut off" in written

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from a11y_assist.rules.colours import contrast, mend
+from a11y_assist.rules.contrast import contrast, mend
 from tests.rules.verdicts import found, reasons
 from tests.trees import button, node, screen, text
 

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
-from a11y_assist.rules import check_screen
-from a11y_assist.screen import build_screen
-from a11y_assist.understanding import Understanding
+from a11y_assist.inference.prediction import Prediction
+from a11y_assist.rules.engine import check_screen
+from a11y_assist.sources import build_screen
 from tests.rules.verdicts import found, reasons
 from tests.trees import DISPLAY, button, hierarchy, node, screen, text, window
 
@@ -110,7 +110,7 @@ def nodes(children):
 def test_on_any_tree_a_nameless_stop_is_either_reported_or_set_aside(children):
     image = Image.effect_mandelbrot((240, 250), (-2, -1.5, 1, 1.5), 20)
     shown = screen(*children, image=image, box=(0, 0, 240, 250))
-    findings, skipped = check_screen(shown, Understanding())
+    findings, skipped = check_screen(shown, Prediction())
     judged = [item.bounds for item in (*(pair[0] for pair in findings), *skipped) if item.rule == "missing-label"]
     assert sorted(judged) == sorted(stop.box for stop in shown.stops if not stop.label)
     assert not any(shown.visibility.hidden(element) for _, element in findings)

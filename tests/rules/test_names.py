@@ -3,10 +3,12 @@
 import pytest
 from PIL import Image
 
+from a11y_assist.inference.prediction import Prediction
+from a11y_assist.ocr.engine import TextLine
 from a11y_assist.results import Suggestion
-from a11y_assist.rules import check_screen
+from a11y_assist.rules import enabled_rules
+from a11y_assist.rules.engine import check_screen
 from a11y_assist.screen import Box
-from a11y_assist.understanding import TextLine, Understanding
 from tests.rules.verdicts import found, reasons, severities
 from tests.trees import button, node, screen, text
 
@@ -71,7 +73,7 @@ def test_masking_a_password_field_neither_hides_nor_makes_a_finding():
     field = {"password": True, "clickable": True}
     named = node("EditText", (84, 400, 996, 547), text="hunter2", hint="Password", **field)
     shown = screen(named, node("EditText", (84, 1400, 996, 1547), **field), image=picture())
-    findings, _ = check_screen(shown, Understanding())
+    findings, _ = check_screen(shown, Prediction())
     assert [(finding.rule, finding.bounds.top) for finding, _ in findings] == [("missing-label", 1400)]
 
 
@@ -166,6 +168,8 @@ def test_unexposed_text():
 
 
 def test_rules_can_be_turned_off():
-    findings, skipped = check_screen(screen(button(ICON)), Understanding(), off={"missing-label", "text-contrast"})
+    findings, skipped = check_screen(
+        screen(button(ICON)), Prediction(), enabled_rules(off={"missing-label", "text-contrast"})
+    )
     assert not findings
     assert "text-contrast" not in {skip.rule for skip in skipped}

@@ -1,11 +1,11 @@
 """One rule's results on a screen."""
 
-from a11y_assist.rules import check_screen
-from a11y_assist.understanding import Understanding
+from a11y_assist.inference.prediction import Prediction
+from a11y_assist.rules.engine import check_screen
 
 
 def found(rule, screen, **understood):
-    findings, _ = check_screen(screen, Understanding(**understood))
+    findings, _ = check_screen(screen, Prediction(**understood))
     return [finding for finding, _ in findings if finding.rule == rule]
 
 
@@ -14,5 +14,5 @@ def severities(rule, screen, **understood):
 
 
 def reasons(rule, screen, **understood):
-    _, skipped = check_screen(screen, Understanding(**understood))
+    _, skipped = check_screen(screen, Prediction(**understood))
     return [skip.reason for skip in skipped if skip.rule == rule]

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from a11y_assist.screen import build_screen
+from a11y_assist.sources import build_screen
 from tests.trees import DISPLAY, as_appium, button, dump, hierarchy, node, screen, text, window
 
 VALUE = "Tr0ub4dor3"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from a11y_assist.screen import build_screen
 from a11y_assist.screen.speech import usage_hint
+from a11y_assist.sources import build_screen
 from tests.trees import as_appium, button, dump, node, screen, text
 
 BOX, NEXT, PAGE = (0, 200, 1080, 400), (0, 400, 1080, 600), (0, 100, 1080, 2000)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from a11y_assist.errors import BadInput
-from a11y_assist.screen import build_screen
+from a11y_assist.sources import build_screen
 from tests.trees import button, dump, hierarchy, node, screen, text, window
 
 ROW, LEFT, RIGHT = (0, 200, 1080, 400), (0, 200, 500, 400), (600, 200, 1080, 400)

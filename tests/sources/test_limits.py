@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from a11y_assist import limits
+from a11y_assist import storage
 
 LEAF = '<node class="android.widget.Button" clickable="true" bounds="[10,10][90,90]"/>'
 EVERY_FORMAT = [f"-oreport.{ending}" for ending in ("html", "json", "sarif", "xml", "md", "txt")]
@@ -57,7 +57,7 @@ def with_attributes(count):
 PAST = {
     "over 32 MB": lambda: sparse("a.xml", 2**33),
     "over 50,000 nodes": lambda: write_dump("<node/>" * 2_000_000),
-    "over 250 levels": lambda: write_dump(nested(limits.MAX_DEPTH + 1)),
+    "over 250 levels": lambda: write_dump(nested(storage.MAX_DEPTH + 1)),
     "over 1,000,000 characters": lambda: write_dump(f'<node text="{"a" * 20_000_000}"/>'),
     "over 200 attributes": lambda: with_attributes(90_000),
     "over 64 MB": lambda: (write_dump(LEAF), sparse("a.png", 2**33)),
@@ -66,12 +66,12 @@ PAST = {
     "damaged": lambda: zip_of(bytes(2**26), claims=100),
     "Deflate": lambda: zip_of(b"<hierarchy/>", zipfile.ZIP_BZIP2),
     "over 16 GB": lambda: zip_of(b"<hierarchy/>", claims=2**30, copies=17),
-    "100,000 files": lambda: zip_of(b"<hierarchy/>", copies=limits.MAX_ZIP_MEMBERS + 1),
+    "100,000 files": lambda: zip_of(b"<hierarchy/>", copies=storage.MAX_ZIP_MEMBERS + 1),
     "20 MB of names": lambda: zip_with_index_of(2**31),
 }
 CAPPED = """
 import resource
-import a11y_assist.batch, a11y_assist.cli
+import a11y_assist.pipeline, a11y_assist.cli
 size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + 250 * 2**20
 resource.setrlimit(resource.RLIMIT_AS, (size, size))
 a11y_assist.cli.main()
@@ -92,9 +92,9 @@ def test_past_a_limit_the_refusal_names_it_within_a_memory_cap(tmp_path, monkeyp
 
 WORDED = 'text="Row"'
 BELOW = {
-    "deep": nested(limits.MAX_DEPTH),
-    "deep rows": nested(limits.MAX_DEPTH, f'{WORDED} scrollable="true"'),
-    "deep in one control": LEAF.replace("/>", f">{nested(limits.MAX_DEPTH - 1, WORDED)}</node>"),
+    "deep": nested(storage.MAX_DEPTH),
+    "deep rows": nested(storage.MAX_DEPTH, f'{WORDED} scrollable="true"'),
+    "deep in one control": LEAF.replace("/>", f">{nested(storage.MAX_DEPTH - 1, WORDED)}</node>"),
     "wide": LEAF + '<node text="Row" bounds="[0,100][900,200]"/>' * 5_000,
     "a giant text": LEAF + f'<node clickable="true" text="{"word " * 199_000}" bounds="[0,100][900,200]"/>',
     "absurd bounds": LEAF + '<node clickable="true" bounds="[-2147483648,-2147483648][2147483647,2147483647]"/>',

@@ -10,7 +10,7 @@ import uiautomator2
 from PIL import Image
 
 from device import Fault
-from tests.rig import HAS_ADB, Rig, free_port, wait_until
+from device.rig import HAS_ADB, Rig, free_port, wait_until
 
 pytestmark = pytest.mark.skipif(not HAS_ADB, reason="needs adb")
 

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from a11y_assist.errors import BadInput, MissingTool
+from a11y_assist.language.detection import split_by_script
 from a11y_assist.voice import EngineName, Speaker, VoiceSettings, open_engine
-from a11y_assist.voice.scripts import split_by_script
-from tests.rig import wait_until
+from device.rig import wait_until
 from tests.voice.programs import SPEAKS, Programs
 from tests.voice.sound import SoundTap
 

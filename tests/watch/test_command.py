@@ -9,7 +9,7 @@ import time
 import pytest
 
 from device import Fault, Slide
-from tests.rig import wait_until
+from device.rig import wait_until
 from tests.trees import PACKAGE, button, dump, node, text
 from tests.voice.programs import Programs
 from tests.watch.watcher import COMMAND, ROOT, Watcher
@@ -130,7 +130,7 @@ def test_a_signal_during_a_long_model_call_still_ends_it_cleanly():
     stuck_in_onnxruntime = """
 import sys
 from a11y_assist.cli import main
-from a11y_assist.model.ocr import read_screen
+from a11y_assist.ocr.engine import read_screen
 from a11y_assist.pipeline import Pipeline
 def run(self, screen, drawn):
     while read_screen(screen.image.reduce(8)) is not None:

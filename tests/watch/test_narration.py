@@ -4,10 +4,9 @@ from hypothesis import strategies as st
 
 from a11y_assist.pipeline import Pipeline, Settings
 from a11y_assist.results import Suggestion
-from a11y_assist.screen import build_screen
-from a11y_assist.understanding import Understanding
-from a11y_assist.watch.narration import Narrator
-from a11y_assist.watch.wording import Wording
+from a11y_assist.sources import build_screen
+from a11y_assist.watch.narration import Narrator, Wording
+from tests.icons import FixedPredictor
 from tests.trees import button, hierarchy, node, text, window
 
 NEW = "new screen"
@@ -117,7 +116,6 @@ def test_stops_that_only_move_are_not_said(names, shift):
 )
 def test_a_guess_is_marked_hedged_or_held_back(monkeypatch, confidence, as_is, said):
     screen = page()
-    guess = Understanding({screen.stops[1].element: Suggestion("Share", confidence, "share")})
-    monkeypatch.setattr(Pipeline, "understand", lambda *_: guess)
-    utterances = Wording(as_is).utterances(Pipeline(Settings()).run(screen), Narrator().tell(screen, now=0))
+    predictor = FixedPredictor({screen.stops[1].box: Suggestion("Share", confidence, "share")})
+    utterances = Wording(as_is).utterances(Pipeline(Settings(), predictor).run(screen), Narrator().tell(screen, now=0))
     assert utterances == ["Basket" if as_is else "Basket, 1 problem", "Basket", said, "Total", "Pay"]

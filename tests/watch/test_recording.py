@@ -7,12 +7,12 @@ from PIL import Image
 
 from a11y_assist.errors import BadInput
 from a11y_assist.pipeline import Pipeline, Settings
-from a11y_assist.screen import Element, build_screen
-from a11y_assist.screen.app_only import app_only
-from a11y_assist.sources import DEMO_FOLDER, find_captures
-from a11y_assist.watch import journal
-from a11y_assist.watch.dump_writer import write_dump
-from a11y_assist.watch.recorder import Recorder
+from a11y_assist.privacy.masks import app_only
+from a11y_assist.screen import Element
+from a11y_assist.sources import DEMO_FOLDER, build_screen, find_captures
+from a11y_assist.sources.dump import write_dump
+from a11y_assist.sources.recording import Recorder
+from a11y_assist.watch import spool
 from tests.trees import DISPLAY, DPI, PACKAGE, button, hierarchy, node, text, window
 
 PRIVATE = (255, 0, 255)
@@ -114,8 +114,8 @@ def test_a_newer_recording_is_not_added_to(tmp_path):
 
 
 def test_a_long_report_keeps_only_screens_with_a_new_problem(tmp_path, monkeypatch):
-    monkeypatch.setattr(journal, "MOST_SCREENS", 2)
-    kept = journal.Journal([tmp_path / "report.txt"], all_apps=False)
+    monkeypatch.setattr(spool, "MOST_SCREENS", 2)
+    kept = spool.ReportSpool([tmp_path / "report.txt"], all_apps=False)
     for number, name in enumerate(("share", "share", "share", "delete")):
         screen = photographed(window(button((40, 800, 200, 960), id=name)))
         kept.add(screen, RULES_ONLY.run(screen), key=str(number))

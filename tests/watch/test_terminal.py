@@ -13,10 +13,10 @@ from rich.cells import cell_len
 
 from a11y_assist.results import Control, Finding, ScreenResult, Severity, Suggestion
 from a11y_assist.screen import Box
-from a11y_assist.watch.board import Board, DeviceState
 from a11y_assist.watch.live_view import LiveDisplay
-from a11y_assist.watch.wording import Wording
-from tests.rig import HAS_ADB, Rig, wait_until
+from a11y_assist.watch.narration import Wording
+from a11y_assist.watch.state import DeviceStatus, WatchState
+from device.rig import HAS_ADB, Rig, wait_until
 from tests.voice.programs import Programs
 from tests.watch.watcher import COMMAND, ROOT
 
@@ -88,12 +88,14 @@ def test_the_view_fits_and_a_guess_stays_marked_when_cut_short(monkeypatch, widt
     guess = Control(box, None, Suggestion(words, 0.9, ""), f"{words}, button, suggested", "Button", "", "", "", "")
     finding = Finding("missing-label", Severity.ERROR, box, words, group="one")
     result = ScreenResult("demo", "app", words, elements=(guess,) * 100, findings=(finding,))
-    board = Board({"demo": DeviceState("demo", result, cursor=99)}, Wording(as_is=False), on_demand=False, speaks=False)
-    board.note_problems(result)
+    state = WatchState(
+        {"demo": DeviceStatus("demo", result, cursor=99)}, Wording(as_is=False), on_demand=False, speaks=False
+    )
+    state.note_problems(result)
     for name, value in (("COLUMNS", width), ("LINES", height), ("TTY_COMPATIBLE", 0)):
         monkeypatch.setenv(name, str(value))
     monkeypatch.setattr(sys, "stdout", output := io.StringIO())
-    display = LiveDisplay(board, print)
+    display = LiveDisplay(state, print)
     display.console.print(display.layout(width))
     rows = output.getvalue().splitlines()
     assert len(rows) == height and max(map(cell_len, rows)) <= width

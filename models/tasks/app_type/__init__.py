@@ -24,7 +24,7 @@ def evaluate(bench: Workbench) -> list[Figure]:
     weights = [100 / len(screens) / screens[example.package] for example in found]  # each app weighs the same
     truth = np.array([example.category for example in found])
     rankings = [
-        np.array(each.categories)[each.chances([example.summary for example in found]).argsort(1)[:, ::-1]]
+        np.array(each.categories)[each.probabilities([example.summary for example in found]).argsort(1)[:, ::-1]]
         for each in classifiers
     ]
     # The held-out apps' own commonest categories, which no constant answer can beat.

@@ -48,8 +48,8 @@ class Classifier:
             weights, bias = np.concatenate((0 * weights, weights)), np.append(0, bias)
         return cls(tokens, fitted.classes_.tolist(), arrays | {"weights": weights, "bias": bias})
 
-    def chances(self, summaries: Sequence[Summary]) -> NDArray[np.float64]:
-        """A row a screen, in the order of `categories`."""
+    def probabilities(self, summaries: Sequence[Summary]) -> NDArray[np.float64]:
+        """Returns a row a screen, in the order of `categories`."""
         scores = _features(summaries, self.tokens, self.arrays) @ self.arrays["weights"].T + self.arrays["bias"]
         return np.asarray(softmax(scores, axis=1))
 

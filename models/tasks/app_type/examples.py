@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from a11y_assist.errors import BadInput
-from a11y_assist.model.encoder import Encoder
-from a11y_assist.model.nodes import ID_WORDS, WIDGET_NUMBERS, Node, screen_nodes
+from a11y_assist.inference.encoder import Encoder
+from a11y_assist.inference.inputs import ID_WORDS, WIDGET_NUMBERS, Node, screen_nodes
+from a11y_assist.language.words import id_words
 from a11y_assist.screen import Screen, Widget
-from a11y_assist.screen.words import id_words
 from models.tasks.referring.examples import refexp_records
 from models.tasks.workbench import Workbench
 
@@ -35,7 +35,10 @@ class Example(NamedTuple):
 
 
 def summarise(nodes: Sequence[Node], encoder: Encoder) -> Summary | None:
-    """Most labelled screens have no picture, tree or platform classes, so every screen is read without them."""
+    """Summarises a screen.
+
+    Most labelled screens have no picture, tree or platform classes, so every screen is read without them.
+    """
     flat = [
         Node(box, (), WIDGET_NUMBERS[Widget.TEXT if text else Widget.VIEW], 0, text, description, ids)
         for box, _, _, _, text, description, ids, *_ in nodes
@@ -53,7 +56,7 @@ def summarise_screen(screen: Screen, encoder: Encoder) -> Summary | None:
 
 
 def examples(bench: Workbench, held_out: bool) -> list[Example]:
-    """No vendor is on both sides, and none that the encoder was trained on is held out."""
+    """Splits the examples. No vendor is on both sides, and none that the encoder was trained on is held out."""
     path = bench.data / "public" / "app-categories.tsv"
     if not path.exists():
         raise BadInput(f"{path} is missing, so no screen has a category. See docs/training.md.")
@@ -91,5 +94,5 @@ def _screens(bench: Workbench) -> Iterator[tuple[str, str, list[Node]]]:
 
 
 def _vendor(package: str) -> str:
-    """`air.com.example.shop` and `com.example.radio` are both by `example`."""
+    """Returns a package's vendor: `air.com.example.shop` and `com.example.radio` are both by `example`."""
     return next((part for part in package.split(".") if len(part) > 3), package)

@@ -6,10 +6,10 @@ import torch
 
 from a11y_assist.errors import BadInput
 from models.tasks import Figure
-from models.tasks.keeping import keep, restore
 from models.tasks.layout.layouts import Layout, layouts_of
 from models.tasks.layout.measures import alignment, overlap
-from models.tasks.layout.network import Frequencies, LayoutWriter, complete, fit_writer, surprise
+from models.tasks.layout.network import Frequencies, LayoutWriter, complete, fit_writer, nll
+from models.tasks.storage import restore, save_head
 from models.tasks.workbench import Workbench
 
 TEMPERATURE = 0.7
@@ -18,7 +18,7 @@ _SAMPLES = 200
 
 
 def train(bench: Workbench) -> None:
-    keep(bench, _NAME, fit_writer(_layouts(bench, "train")))
+    save_head(bench, _NAME, fit_writer(_layouts(bench, "train")))
 
 
 def load_writer(runs: Path) -> torch.nn.Module:
@@ -29,7 +29,7 @@ def load_writer(runs: Path) -> torch.nn.Module:
 def evaluate(bench: Workbench) -> list[Figure]:
     writers = load_writer(bench.runs), Frequencies(_layouts(bench, "train"))
     real = _layouts(bench, "dev")
-    nats, plain_nats = (float(surprise(writer, real)) for writer in writers)
+    nats, plain_nats = (float(nll(writer, real)) for writer in writers)
     sampled, plain = (complete(writer, [], _SAMPLES, 0, TEMPERATURE) for writer in writers)
     return [
         Figure("held-out nats a block", nats, baseline=f"frequencies {plain_nats:.1f}", of=len(real)),

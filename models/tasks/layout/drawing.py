@@ -21,18 +21,18 @@ _COLOURS = {
 
 
 def draw_layouts(layouts: Sequence[Layout], given: int = 0) -> Image.Image:
-    """The first `given` blocks of each are solid."""
+    """Draws layouts, with the first `given` blocks of each solid."""
     width, height, rows = COLUMNS * _CELL + _GAP, ROWS * _CELL + _GAP, -(-len(layouts) // _ACROSS)
     sheet = Image.new("RGB", (_GAP + width * max(2, min(_ACROSS, len(layouts))), 3 * _GAP + height * rows), "#e8e8e8")
     pen = ImageDraw.Draw(sheet, "RGBA")
-    for place, (role, colour) in enumerate(_COLOURS.items()):
-        left = _GAP + 64 * place
+    for index, (role, colour) in enumerate(_COLOURS.items()):
+        left = _GAP + 64 * index
         pen.rectangle((left, _GAP, left + 10, _GAP + 10), colour)
         pen.text((left + 14, _GAP - 1), role.name.lower(), "black")
     for number, layout in enumerate(layouts):
         x, y = _GAP + number % _ACROSS * width, 3 * _GAP + number // _ACROSS * height
         pen.rectangle((x - 1, y - 1, x + COLUMNS * _CELL, y + ROWS * _CELL), "white", "grey")
-        for place, (kind, top, left, bottom, right) in enumerate(layout):
+        for index, (kind, top, left, bottom, right) in enumerate(layout):
             box = x + left * _CELL, y + top * _CELL, x + right * _CELL - 2, y + bottom * _CELL - 2
-            pen.rectangle(box, (*_COLOURS[Role(kind)], 255 if place < given else 70), _COLOURS[Role(kind)])
+            pen.rectangle(box, (*_COLOURS[Role(kind)], 255 if index < given else 70), _COLOURS[Role(kind)])
     return sheet

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from a11y_assist.screen import Element, Screen, Widget
-from a11y_assist.screen.widgets import RANGES, TOGGLES
+from a11y_assist.screen.element import RANGES, TOGGLES
 
 COLUMNS, ROWS = 36, 64
 MOST_BLOCKS = 32
@@ -24,7 +24,7 @@ class Role(IntEnum):
 
 
 class Block(NamedTuple):
-    """In the order in which the network writes it."""
+    """One block of a layout, with its fields in the order in which the network writes them."""
 
     role: int
     top: int
@@ -37,7 +37,7 @@ Layout = list[Block]
 
 
 def layout_of(screen: Screen) -> Layout:
-    """Its first MOST_BLOCKS blocks. A screen on its side has none."""
+    """Returns a screen's first MOST_BLOCKS blocks. A screen on its side has none."""
     if not 0 < screen.display.width < screen.display.height:
         return []
     blocks = {
@@ -50,7 +50,7 @@ def layout_of(screen: Screen) -> Layout:
 
 
 def layouts_of(screens: Iterable[Screen]) -> list[Layout]:
-    """Without repeats, or the screens that hold next to nothing."""
+    """Returns the screens' layouts, without repeats or those that hold next to nothing."""
     return [list(layout) for layout in dict.fromkeys(tuple(layout_of(each)) for each in screens) if len(layout) > 2]
 
 

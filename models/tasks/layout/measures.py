@@ -8,7 +8,7 @@ from models.tasks.layout.layouts import COLUMNS, ROWS, Layout
 
 
 def overlap(layouts: Sequence[Layout]) -> float:
-    """The share of the covered area that two or more blocks cover, on average."""
+    """Returns the share of the covered area that two or more blocks cover, on average."""
     shares = []
     for layout in filter(None, layouts):
         depth = np.zeros((ROWS, COLUMNS), int)
@@ -19,7 +19,7 @@ def overlap(layouts: Sequence[Layout]) -> float:
 
 
 def alignment(layouts: Sequence[Layout]) -> float:
-    """The share of blocks whose left edge, centre or right edge is also another's, on average."""
+    """Returns the share of blocks whose left edge, centre or right edge is also another's, on average."""
     shares = []
     for layout in filter(None, layouts):
         lines = np.array([(block.left, block.left + block.right, block.right) for block in layout])

@@ -35,7 +35,7 @@ class LayoutWriter(nn.Module):
         nn.init.normal_(self.values.weight, std=0.15)
 
     def forward(self, blocks: Tensor) -> Tensor:
-        """[layouts, blocks, FIELDS] to each field's log chances of each value, given all before it."""
+        """Maps [layouts, blocks, FIELDS] to each field's log probabilities, given all that comes before it."""
         before = pad(blocks, (0, 0, 1, -1))
         anchors = _anchors(blocks, before)
         steps = (blocks - anchors).clamp(0, VALUES - 1)
@@ -58,20 +58,20 @@ class LayoutWriter(nn.Module):
         same_step = same_step.gather(-1, (values - anchors[..., None]).clamp(min=0))
         allowed = _allowed(blocks, before)
         fresh = scores.masked_fill(~allowed, -1e4).softmax(-1)
-        chances = (torch.stack((fresh, same_value, same_step), -1) * gates.softmax(-1)[..., None, :]).sum(-1)
-        chances = (chances + 1e-8) * allowed * (1 - _clashes(blocks, lags > 0) * caution.sigmoid())
-        return torch.log(normalize(chances, p=1, dim=-1).clamp(min=1e-30))
+        probabilities = (torch.stack((fresh, same_value, same_step), -1) * gates.softmax(-1)[..., None, :]).sum(-1)
+        probabilities = (probabilities + 1e-8) * allowed * (1 - _clashes(blocks, lags > 0) * caution.sigmoid())
+        return torch.log(normalize(probabilities, p=1, dim=-1).clamp(min=1e-30))
 
 
 def _anchors(blocks: Tensor, before: Tensor) -> Tensor:
-    """What each field is measured from: the last block, as far as their order binds it, or its own near edge."""
+    """Returns what each field is measured from: the last block, as far as order binds it, or its own near edge."""
     zero = torch.zeros_like(blocks[..., 0])
     in_row = before[..., _LEFT] * (before[..., _TOP] == blocks[..., _TOP])
     return torch.stack((zero, before[..., _TOP], in_row, blocks[..., _TOP], blocks[..., _LEFT]), -1)
 
 
 def _clashes(blocks: Tensor, earlier: Tensor) -> Tensor:
-    """1 for each left or right edge that would put a block on an earlier one."""
+    """Marks each left or right edge that would put a block on an earlier one."""
     _, top, left, bottom, right = blocks.unbind(-1)
     values = torch.arange(VALUES)
     beside = earlier & (bottom[:, None] > top[..., None])
@@ -90,7 +90,7 @@ def _allowed(blocks: Tensor, before: Tensor) -> Tensor:
 
 
 def padded(layouts: Sequence[Layout]) -> tuple[Tensor, Tensor]:
-    """The blocks, each layout's followed by its end; and which fields are to be predicted."""
+    """Returns the blocks, each layout's followed by its end; and which fields are to be predicted."""
     blocks = pad_sequence([torch.tensor([*layout, _END]) for layout in layouts], batch_first=True)
     places, lengths = torch.arange(blocks.shape[1]), torch.tensor([len(layout) for layout in layouts])[:, None]
     asked = (places < lengths)[..., None].repeat(1, 1, FIELDS)
@@ -98,11 +98,11 @@ def padded(layouts: Sequence[Layout]) -> tuple[Tensor, Tensor]:
     return blocks, asked
 
 
-def surprise(writer: nn.Module, layouts: Sequence[Layout]) -> Tensor:
-    """The negative log likelihood, in nats a block."""
+def nll(writer: nn.Module, layouts: Sequence[Layout]) -> Tensor:
+    """Returns the negative log likelihood, in nats a block."""
     blocks, asked = padded(layouts)
-    chances: Tensor = writer(blocks).gather(-1, blocks[..., None])[..., 0]
-    return -chances[asked].sum() / sum(map(len, layouts))
+    probabilities: Tensor = writer(blocks).gather(-1, blocks[..., None])[..., 0]
+    return -probabilities[asked].sum() / sum(map(len, layouts))
 
 
 class Frequencies(nn.Module):
@@ -135,14 +135,14 @@ def fit_writer(layouts: Sequence[Layout], steps: int = 1700) -> LayoutWriter:
         runs = [
             [by_length[(middle + random.randint(-150, 150)) % len(by_length)] for _ in range(8)] for middle in middles
         ]
-        nats = [surprise(writer, [_jittered(each, random) for each in run]) * sum(map(len, run)) for run in runs]
+        nats = [nll(writer, [_jittered(each, random) for each in run]) * sum(map(len, run)) for run in runs]
         return torch.stack(nats).mean() / MOST_BLOCKS  # a mean over blocks would favour short layouts
 
     return fit(LayoutWriter, loss, steps, learning_rate=6e-3)
 
 
 def _jittered(layout: Layout, random: Random) -> Layout:
-    """Shifted up or down, and less a block now and then, so that a thousand screens are not learnt by heart."""
+    """Shifts a layout and sometimes drops a block, so that a thousand layouts are not learned by heart."""
     room = -layout[0].top, ROWS - max(block.bottom for block in layout)
     shift = min(max(random.choice((-2, -1, 0, 0, 0, 1, 2)), room[0]), room[1])
     moved = [block._replace(top=block.top + shift, bottom=block.bottom + shift) for block in layout]
@@ -151,14 +151,14 @@ def _jittered(layout: Layout, random: Random) -> Layout:
 
 @torch.no_grad()
 def complete(writer: nn.Module, start: Layout, count: int, seed: int, temperature: float) -> list[Layout]:
-    """`count` layouts that begin with `start`."""
+    """Samples `count` layouts that begin with `start`."""
     generator = torch.Generator().manual_seed(seed)
     blocks = torch.tensor([*start, *[_END] * (MOST_BLOCKS - len(start))]).repeat(count, 1, 1)
     writing = torch.arange(count)
     for place in range(len(start), MOST_BLOCKS):
         for field in range(FIELDS):
-            chances = (writer(blocks[writing, : place + 1])[:, place, field] / temperature).softmax(-1)
-            blocks[writing, place, field] = torch.multinomial(chances, 1, generator=generator)[:, 0]
+            probabilities = (writer(blocks[writing, : place + 1])[:, place, field] / temperature).softmax(-1)
+            blocks[writing, place, field] = torch.multinomial(probabilities, 1, generator=generator)[:, 0]
             writing = writing[blocks[writing, place, _ROLE] != Role.END]
             if not len(writing):
                 return _layouts(blocks)

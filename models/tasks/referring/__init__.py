@@ -3,21 +3,20 @@
 from collections.abc import Iterable, Sequence
 
 from a11y_assist.errors import BadInput
-from a11y_assist.model.referring.finder import chances_of
-from a11y_assist.model.referring.inputs import fields_of
-from a11y_assist.model.referring.phrase import FILLER
-from a11y_assist.model.referring.vocabulary import HEAD, Vocabulary, words_of
-from a11y_assist.model.referring.word_vectors import WordVectors
+from a11y_assist.find.features import fields_of
+from a11y_assist.find.phrase import GRAMMAR_WORDS, HEAD, Vocabulary, WordVectors
+from a11y_assist.find.search import probabilities_of
+from a11y_assist.language.words import words_of
 from a11y_assist.storage import write_atomically
 from models.data.controls import read_controls
 from models.data.labelled_screens import app_of
 from models.export import to_onnx
 from models.tasks import Figure
-from models.tasks.keeping import Runner, keep, kept, shipped
 from models.tasks.referring.examples import Phrase, Scene, refexp_records, refexp_scene, screen_scenes
 from models.tasks.referring.generator import grammar_words
 from models.tasks.referring.names import build_vocabulary
-from models.tasks.referring.training import Example, Lessons, collate, examples_of, fit_finder, new_head
+from models.tasks.referring.training import Example, PhraseDataset, collate, examples_of, fit_finder, new_head
+from models.tasks.storage import Runner, load_exported, load_head, save_head
 from models.tasks.workbench import Workbench
 from models.tensors import tensors
 
@@ -34,17 +33,20 @@ _VARYING = {
 def train(bench: Workbench, steps: int = _STEPS) -> None:
     scenes = training_scenes(bench)
     vocabulary, vectors = build_vocabulary(scenes, grammar_words()), WordVectors(bench.encoder)
-    lessons = Lessons(scenes, vocabulary, vectors)
-    largest = max(scenes, key=lambda scene: len(scene.things))
+    lessons = PhraseDataset(scenes, vocabulary, vectors)
+    largest = max(scenes, key=lambda scene: len(scene.candidates))
     sample = collate(examples_of(largest, [Phrase("the first one", ())], vocabulary, vectors), fused=True)
     path = bench.encoder.head_path(HEAD)
     write_atomically(path, to_onnx(fit_finder(lessons, steps, fused=True), tensors(sample), ("logits",), _VARYING))
     vocabulary.save(path)
-    keep(bench, _NO_FUSION, fit_finder(lessons, steps, fused=False))
+    save_head(bench, _NO_FUSION, fit_finder(lessons, steps, fused=False))
 
 
 def training_scenes(bench: Workbench) -> list[Scene]:
-    """No app that is measured on is among them. Of the test records, only the package is read."""
+    """Gathers the training scenes.
+
+    No app that is measured on is among them. Of the test records, only the package is read.
+    """
     held_out = {record["package"] for record in refexp_records(bench, "test")}
     held_out |= {app_of(name) for name in read_controls(bench.data / "controls-dev.jsonl")}
     scenes = [scene for scene in screen_scenes(bench, "train", _BLANKED_SHARE) if scene.app not in held_out]
@@ -55,7 +57,7 @@ def training_scenes(bench: Workbench) -> list[Scene]:
 
 
 def evaluate(bench: Workbench) -> list[Figure]:
-    head = shipped(bench, HEAD)
+    head = load_exported(bench, HEAD)
     vocabulary, vectors = Vocabulary.load(bench.encoder.head_path(HEAD)), WordVectors(bench.encoder)
     sets: dict[str, Iterable[Scene]] = {
         "first choice, descriptions blanked": screen_scenes(bench, "dev", blanked=1),
@@ -66,20 +68,20 @@ def evaluate(bench: Workbench) -> list[Figure]:
     }
     figures = []
     for measure, found in sets.items():
-        scenes = [scene for scene in found if scene.things]
+        scenes = [scene for scene in found if scene.candidates]
         if examples := [it for scene in scenes for it in examples_of(scene, scene.phrases, vocabulary, vectors)]:
-            unfused = kept(bench, _NO_FUSION, new_head(len(vocabulary.common), examples[0].arrays), "logits")
+            unfused = load_head(bench, _NO_FUSION, new_head(len(vocabulary.common), examples[0].arrays), "logits")
             scores = first_choice(head, examples, fused=True), first_choice(unfused, examples, fused=False)
             figures.append(Figure(measure, *scores, f"word overlap {_word_overlap(scenes):.1f}", len(examples)))
     return figures
 
 
 def first_choice(head: Runner, examples: Sequence[Example], fused: bool) -> float:
-    """A phrase whose control is no stop counts as wrong."""
+    """Scores first choices. A phrase whose control is no stop counts as wrong."""
     right = []
     for each in examples:
-        chances = chances_of(head(collate([each], fused))["logits"][0], each.things, each.words)
-        right.append(chances[:-1].argmax() in each.targets)
+        probabilities = probabilities_of(head(collate([each], fused))["logits"][0], each.candidates, each.words)
+        right.append(probabilities[:-1].argmax() in each.targets)
     return 100 * sum(right) / len(right)
 
 
@@ -87,8 +89,12 @@ def _word_overlap(scenes: Sequence[Scene]) -> float:
     """Chooses the first stop whose text and id share the most words with the phrase."""
     right = []
     for scene in scenes:
-        own = {place: set().union(*fields_of(it)[:2]) - FILLER for place, it in enumerate(scene.things) if it.choosable}
+        own = {
+            index: set().union(*fields_of(it)[:2]) - GRAMMAR_WORDS
+            for index, it in enumerate(scene.candidates)
+            if it.choosable
+        }
         for phrase in scene.phrases:
-            shared = {place: len(words.intersection(words_of(phrase.text))) for place, words in own.items()}
+            shared = {index: len(words.intersection(words_of(phrase.text))) for index, words in own.items()}
             right.append(max(shared, key=shared.__getitem__, default=None) in phrase.targets)
     return 100 * sum(right) / len(right)

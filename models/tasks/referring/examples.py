@@ -4,13 +4,12 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from a11y_assist.model.encoder import Encoder
-from a11y_assist.model.nodes import ID_WORDS, WIDGET_NUMBERS, Node, Trait
-from a11y_assist.model.referring.finder import read_things
-from a11y_assist.model.referring.scene import Thing, in_reading_order, thing_of
+from a11y_assist.find.candidates import Candidate, candidate_of, candidates_on, in_row_order
+from a11y_assist.inference.encoder import Encoder
+from a11y_assist.inference.inputs import ID_WORDS, WIDGET_NUMBERS, Node, Trait
+from a11y_assist.language.words import id_words
 from a11y_assist.screen import Widget
-from a11y_assist.screen.widgets import IMAGES, TOGGLES, widget_of
-from a11y_assist.screen.words import id_words
+from a11y_assist.screen.element import IMAGES, TOGGLES, widget_of
 from models.data.controls import LabelledControl
 from models.data.labelled_screens import labelled_screens
 from models.tasks.workbench import Workbench
@@ -35,49 +34,54 @@ _RICO_WIDGETS = {
 class Phrase(NamedTuple):
     text: str
     targets: tuple[int, ...]
-    """Places among the things. Several if it is ambiguous; none if it means nothing that can be chosen."""
+    """Indices among the candidates. Several if it is ambiguous; none if it means nothing that can be chosen."""
 
 
 class Scene(NamedTuple):
     app: str
-    things: list[Thing]
+    candidates: list[Candidate]
     phrases: list[Phrase]
     controls: Mapping[int, LabelledControl]
-    """By place among the things."""
+    """By index among the candidates."""
 
 
 def screen_scenes(bench: Workbench, split: str, blanked: float) -> Iterator[Scene]:
     for app, screen, labelled in labelled_screens(bench.data, split, blanked):
-        view, _, things = read_things(bench.reader, screen)
-        stops = [(place, view.elements[thing.place].box) for place, thing in enumerate(things) if thing.choosable]
+        inputs, _ = encoded = bench.encoder.complete(bench.predictor.encode(screen))
+        candidates = candidates_on(screen, encoded, {})
+        stops = [
+            (index, inputs.elements[candidate.node_index].box)
+            for index, candidate in enumerate(candidates)
+            if candidate.choosable
+        ]
         phrases = [
-            Phrase(control.phrase, tuple(place for place, box in stops if box == control.bounds))
+            Phrase(control.phrase, tuple(index for index, box in stops if box == control.bounds))
             for control in labelled.values()
             if control.phrase
         ]
-        yield Scene(app, things, phrases, {place: labelled[box] for place, box in stops if box in labelled})
+        yield Scene(app, candidates, phrases, {index: labelled[box] for index, box in stops if box in labelled})
 
 
 def refexp_records(bench: Workbench, split: str) -> list[dict[str, Any]]:
-    """UIBert's phrases, which people wrote. None if the data folder lacks them."""
+    """Reads UIBert's phrases, which people wrote. There are none if the data folder lacks them."""
     path = bench.data / "public" / f"refexp-{split}.jsonl"
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()] if path.exists() else []
 
 
 def refexp_scene(record: Mapping[str, Any], encoder: Encoder) -> Scene:
-    """The candidates can be chosen; the leaves that are none of them can be mentioned."""
-    candidates, leaves = record["candidates"], record["leaves"]
-    taken = {candidate["leaf"] for candidate in candidates}
-    rows = [*candidates, *(leaf for number, leaf in enumerate(leaves) if number not in taken)]
-    nodes = [_node(row, place < len(candidates)) for place, row in enumerate(rows)]
+    """Builds a scene in which the record's candidates can be chosen, and its other leaves mentioned."""
+    offered, leaves = record["candidates"], record["leaves"]
+    taken = {candidate["leaf"] for candidate in offered}
+    rows = [*offered, *(leaf for number, leaf in enumerate(leaves) if number not in taken)]
+    nodes = [_node(row, index < len(offered)) for index, row in enumerate(rows)]
     encoding = encoder.encode(nodes, [])
-    things = [
-        thing_of(place, node, encoding, _text(row, leaves), place < len(candidates))
-        for place, (row, node) in enumerate(zip(rows, nodes, strict=True))
+    candidates = [
+        candidate_of(index, node, encoding, _text(row, leaves), index < len(offered))
+        for index, (row, node) in enumerate(zip(rows, nodes, strict=True))
     ]
-    things = in_reading_order([thing for thing in things if thing.choosable or thing.text or thing.icons])
-    targets = tuple(place for place, thing in enumerate(things) if thing.place == record["target"])
-    return Scene(record["package"], things, [Phrase(record["expression"], targets)], {})
+    candidates = in_row_order([thing for thing in candidates if thing.choosable or thing.text or thing.icons])
+    targets = tuple(index for index, each in enumerate(candidates) if each.node_index == record["target"])
+    return Scene(record["package"], candidates, [Phrase(record["expression"], targets)], {})
 
 
 def _node(row: Mapping[str, Any], is_candidate: bool) -> Node:
@@ -90,7 +94,7 @@ def _node(row: Mapping[str, Any], is_candidate: bool) -> Node:
 
 
 def _text(row: Mapping[str, Any], leaves: list[dict[str, Any]]) -> str:
-    """Its own or, for a candidate that is a container, that of the leaves in it."""
+    """Returns a row's own text or, for a candidate that is a container, that of the leaves in it."""
     left, top, right, bottom = row["box"]
     inner = [
         leaf

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from a11y_assist.model.referring.phrase import FILLER, subject_words
-from a11y_assist.model.referring.vocabulary import Vocabulary, stem, words_of
+from a11y_assist.find.phrase import GRAMMAR_WORDS, Vocabulary, subject_words
+from a11y_assist.language.words import stem, words_of
 from models.data.concepts import load_concepts
 from models.tasks.referring.examples import Scene
 
@@ -17,13 +17,13 @@ _FEWEST_APPS = 4
 
 @cache
 def everyday_names() -> dict[str, list[str]]:
-    """By icon class."""
+    """Returns what people call each icon class."""
     table = tomllib.loads(Path(__file__).with_name("everyday_names.toml").read_text(encoding="utf-8"))
     return {icon: names.split(", ") for icon, names in table.items()}
 
 
 def build_vocabulary(scenes: Sequence[Scene], grammar: Iterable[str]) -> Vocabulary:
-    """`grammar` holds the words that generated phrases are framed with."""
+    """Builds the vocabulary. `grammar` holds the words that generated phrases are framed with."""
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     related: dict[str, set[str]] = defaultdict(set)
     concepts = load_concepts()
@@ -60,7 +60,7 @@ def build_vocabulary(scenes: Sequence[Scene], grammar: Iterable[str]) -> Vocabul
 
 
 def _stems(text: str) -> set[str]:
-    return {stem(word) for word in words_of(text) if word not in FILLER and not word.isdecimal()}
+    return {stem(word) for word in words_of(text) if word not in GRAMMAR_WORDS and not word.isdecimal()}
 
 
 def _weights(counts: Counter[str]) -> dict[str, float]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from a11y_assist.model.referring.inputs import ANCHORS, MATCHES
+from a11y_assist.find.features import ANCHORS, MATCHES
 
 _WIDTH = 64
 _QUERY = 40
@@ -21,7 +21,7 @@ def _layers(*widths: int) -> nn.Sequential:
 
 
 class Finder(nn.Module):
-    """Gives a logit for each thing and, last, one for "nothing here"."""
+    """Gives a logit for each candidate and, last, one for "nothing here"."""
 
     def __init__(self, words: int, facts: int, token_width: int) -> None:
         super().__init__()
@@ -35,7 +35,7 @@ class Finder(nn.Module):
         self.dropout = nn.Dropout(0.1)
         self.facts = nn.Linear(facts, _WIDTH)
         self.tokens = nn.Sequential(nn.LayerNorm(token_width), nn.Linear(token_width, 16, bias=False), nn.Dropout(0.3))
-        self.things = nn.Linear(_WIDTH + 16, _QUERY)
+        self.candidates = nn.Linear(_WIDTH + 16, _QUERY)
         self.fits = nn.Linear(MATCHES, _FITS)
         self.fit_weights = nn.Linear(_WIDTH, 2 * (_FITS + MATCHES))
         self.phrase = _layers(_WIDTH, 2 * _WIDTH, 2 * _QUERY + 2 * _CUES + 2)
@@ -50,10 +50,10 @@ class Finder(nn.Module):
         queries, relation, order, no_anchor, nothing = self.phrase(words.sum(1) / 3).split(
             [2 * _QUERY, _CUES, _CUES, 1, 1], -1
         )
-        things = self.things(torch.cat((self.facts(arrays["facts"]).relu(), self.tokens(arrays["tokens"])), -1))
+        candidates = self.candidates(torch.cat((self.facts(arrays["facts"]).relu(), self.tokens(arrays["tokens"])), -1))
         fits = torch.cat((matches, self.fits(matches).relu()), -1)
         weights = (self.fit_weights(words) * spoken).unflatten(-1, (-1, 2))
-        scores = (fits @ weights).sum(1) + things @ queries.unflatten(-1, (_QUERY, 2)) / 3
+        scores = (fits @ weights).sum(1) + candidates @ queries.unflatten(-1, (_QUERY, 2)) / 3
         meant, anchors = scores[..., 0] + _NEVER * (1 - choosable), scores[..., 1] + _NEVER * (1 - real)
         meant = meant + self._nearness(boxes, anchors, no_anchor, relation)
         meant = meant + (self.order(_standing(boxes, meant)).relu() * order.unsqueeze(1)).sum(-1)
@@ -70,17 +70,17 @@ class Finder(nn.Module):
         return read * spoken
 
     def _nearness(self, boxes: Tensor, anchors: Tensor, no_anchor: Tensor, relation: Tensor) -> Tensor:
-        """Only the likeliest anchors are weighed, so that the cost is linear in the things."""
+        """Scores nearness to the likeliest anchors only, so that the cost is linear in the candidates."""
         best, places = anchors.topk(ANCHORS, 1)
-        chances = torch.cat((best, no_anchor), 1).log_softmax(1).unsqueeze(1)
+        probabilities = torch.cat((best, no_anchor), 1).log_softmax(1).unsqueeze(1)
         theirs = boxes.gather(1, places.unsqueeze(-1).expand(-1, -1, 4))
         cues = self.relations(_geometry(boxes.unsqueeze(2), theirs.unsqueeze(1))).relu()
         fit = (cues * relation[:, None, None]).sum(-1)
-        return (chances + nn.functional.pad(fit, (0, 1))).logsumexp(2)
+        return (probabilities + nn.functional.pad(fit, (0, 1))).logsumexp(2)
 
 
 def _geometry(own: Tensor, other: Tensor) -> Tensor:
-    """How a box lies to another. Screens are about twice as tall as wide, so heights count double."""
+    """Returns how a box lies to another. Screens are about twice as tall as wide, so heights count double."""
     scale = own.new_tensor([1, 2])
     starts, ends = own[..., :2] * scale, own[..., 2:] * scale
     their_starts, their_ends = other[..., :2] * scale, other[..., 2:] * scale
@@ -103,7 +103,9 @@ def _geometry(own: Tensor, other: Tensor) -> Tensor:
 
 
 def _standing(boxes: Tensor, scores: Tensor) -> Tensor:
-    """Where each thing stands among those that fit about as well as the best: how many come before and after it."""
+    """Returns where each candidate stands among those that fit about as well as the best: how many come before and
+    after it.
+    """
     fitting = (2 * (scores - scores.amax(1, keepdim=True) + 2.5)).sigmoid().detach()
     before = fitting.cumsum(1) - fitting
     after = fitting.sum(1, keepdim=True) - fitting.cumsum(1)

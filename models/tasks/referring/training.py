@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from a11y_assist.model.referring.inputs import GUESSED_MATCHES, Stage, fields_of
-from a11y_assist.model.referring.scene import Thing
-from a11y_assist.model.referring.vocabulary import Vocabulary, words_of
-from a11y_assist.model.referring.word_vectors import WordVectors
+from a11y_assist.find.candidates import Candidate
+from a11y_assist.find.features import GUESSED_MATCHES, FindFeatures, fields_of
+from a11y_assist.find.phrase import Vocabulary, WordVectors
+from a11y_assist.language.words import words_of
 from models.tasks.fitting import fit
 from models.tasks.referring.examples import Phrase, Scene
 from models.tasks.referring.generator import Generator
@@ -22,7 +22,7 @@ from models.tensors import tensors
 _GENERATED_A_SCENE = 64
 _STRAYS_A_SCENE = 7
 _WRITTEN_A_STEP, _GENERATED_A_STEP = 8, 24
-_MOST_THINGS = 100
+_MOST_CANDIDATES = 100
 _SIZE_GROUPS = 6
 _GUESS_DROPPING = 0.08
 _WORD_DROPPING = 0.04
@@ -34,36 +34,42 @@ class Example(NamedTuple):
     arrays: Arrays
     unfused_tokens: NDArray[np.float32]
     targets: tuple[int, ...]
-    things: Sequence[Thing]
+    candidates: Sequence[Candidate]
     words: Sequence[str]
 
 
 def examples_of(scene: Scene, phrases: Sequence[Phrase], vocabulary: Vocabulary, vectors: WordVectors) -> list[Example]:
-    stage = Stage(scene.things, vocabulary, vectors)
+    stage = FindFeatures(scene.candidates, vocabulary, vectors)
     unfused = np.zeros_like(stage.arrays["tokens"])
-    unfused[: len(scene.things)] = [thing.unfused_token for thing in scene.things]
+    unfused[: len(scene.candidates)] = [candidate.unfused_token for candidate in scene.candidates]
     examples = []
     for phrase in phrases:
         arrays = stage.inputs(words := words_of(phrase.text))
         arrays["matches"] = arrays["matches"].astype(np.float16)
-        examples.append(Example(arrays, unfused, phrase.targets, scene.things, words))
+        examples.append(Example(arrays, unfused, phrase.targets, scene.candidates, words))
     return examples
 
 
-class Lessons:
+class PhraseDataset:
     """The examples, in groups of like size so that a batch holds little padding."""
 
     def __init__(self, scenes: Sequence[Scene], vocabulary: Vocabulary, vectors: WordVectors) -> None:
         self.words = len(vocabulary.common)
         random = Random(0)
         scenes = [*scenes, *scenes_with_row_icons(scenes, random)]
-        scenes = [scene for scene in scenes if 0 < len(scene.things) <= _MOST_THINGS]
-        scenes.sort(key=lambda scene: len(scene.things))
+        scenes = [scene for scene in scenes if 0 < len(scene.candidates) <= _MOST_CANDIDATES]
+        scenes.sort(key=lambda scene: len(scene.candidates))
         generators = [Generator(scene, random) for scene in scenes]
         written = [[phrase for phrase in scene.phrases if phrase.targets] for scene in scenes]
         generated = [_generate(generator, generators, random) for generator in generators]
         vectors.learn(
-            [word for scene in scenes for thing in scene.things for field in fields_of(thing) for word in field]
+            [
+                word
+                for scene in scenes
+                for candidate in scene.candidates
+                for field in fields_of(candidate)
+                for word in field
+            ]
             + [word for phrases in (*written, *generated) for phrase in phrases for word in words_of(phrase.text)]
         )
         self._groups: list[tuple[list[Example], list[Example]]] = [([], []) for _ in range(_SIZE_GROUPS)]
@@ -102,7 +108,7 @@ def new_head(words: int, sample: Mapping[str, Any]) -> Finder:
     return Finder(words, sample["facts"].shape[-1], sample["tokens"].shape[-1])
 
 
-def fit_finder(lessons: Lessons, steps: int, fused: bool) -> Finder:
+def fit_finder(lessons: PhraseDataset, steps: int, fused: bool) -> Finder:
     def loss(head: Finder, random: Random) -> torch.Tensor:
         examples = lessons.draw(random)
         arrays = tensors(collate(examples, fused))

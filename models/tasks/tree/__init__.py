@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from a11y_assist.errors import BadInput
-from a11y_assist.model.nodes import WIDGET_NUMBERS
-from a11y_assist.model.tree import HEAD, branches, parents
+from a11y_assist.inference.inputs import WIDGET_NUMBERS
+from a11y_assist.inference.tree import HEAD, branches, parents
 from models.tasks import Figure
-from models.tasks.keeping import Runner, keep, kept, ship, shipped
+from models.tasks.storage import Runner, export_head, load_exported, load_head, save_head
 from models.tasks.tree.examples import CHILDLESS, Example, of_lines, of_views
 from models.tasks.tree.head import TreeHead, fit_head, inputs_of
 from models.tasks.tree.lines import lines_of
@@ -25,14 +25,14 @@ _CLOSE = 0.25
 def train(bench: Workbench) -> None:
     views, lines = _examples(bench, "train", ocr_every=2)
     sample = inputs_of(max(views, key=lambda example: len(example.nodes)), fused=True)
-    ship(bench, HEAD, fit_head((views, lines), fused=True), sample, "scores", dict.fromkeys(sample, "boxes"))
-    keep(bench, _UNFUSED, fit_head((views, lines), fused=False))
+    export_head(bench, HEAD, fit_head((views, lines), fused=True), sample, "scores", dict.fromkeys(sample, "boxes"))
+    save_head(bench, _UNFUSED, fit_head((views, lines), fused=False))
 
 
 def evaluate(bench: Workbench) -> list[Figure]:
-    head = builder(shipped(bench, HEAD), fused=True)
+    head = builder(load_exported(bench, HEAD), fused=True)
     views, lines = _examples(bench, "dev", ocr_every=1)
-    unfused = builder(kept(bench, _UNFUSED, TreeHead(views[0].fused.shape[1]), "scores"), fused=False)
+    unfused = builder(load_head(bench, _UNFUSED, TreeHead(views[0].fused.shape[1]), "scores"), fused=False)
 
     def figure(name: str, measure: Callable[..., float], examples: list[Example], **baselines: Builder) -> Figure:
         others = ", ".join(f"{key.replace('_', ' ')} {measure(examples, each):.1f}" for key, each in baselines.items())
@@ -56,7 +56,7 @@ def accuracy(examples: Sequence[Example], build: Builder) -> float:
 
 
 def containment(example: Example, barred: Sequence[int] = ()) -> NDArray[np.int64]:
-    """The smallest box around each, of a class that is not barred."""
+    """Returns the smallest box around each, of a class that is not barred."""
     boxes = _boxes(example)
     around = ((boxes[None] - boxes[:, None]) * (1, 1, -1, -1) <= 0).all(-1)
     return _last_before(around & ~np.isin([node.widget for node in example.nodes], barred))
@@ -67,7 +67,7 @@ def _among_containers(example: Example) -> NDArray[np.int64]:
 
 
 def _close_lines(example: Example) -> NDArray[np.int64]:
-    """The line just above, where there is one."""
+    """Returns the line just above, where there is one."""
     left, top, right, bottom = _boxes(example).T
     close = top[:, None] - bottom < _CLOSE * (bottom - top)[:, None]
     return _last_before(close & (left[:, None] < right) & (left < right[:, None]))
@@ -82,7 +82,7 @@ def _last_before(fits: NDArray[np.bool_]) -> NDArray[np.int64]:
 
 
 def _pairwise_f1(examples: Sequence[Example], build: Builder) -> float:
-    """Over the pairs of lines that share a stop."""
+    """Computes F1 over the pairs of lines that share a stop."""
     both = either = 0
     for example in examples:
         known, groups = example.right.any(1), np.array(branches(build(example)))

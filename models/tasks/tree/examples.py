@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from a11y_assist.model.encoder import Encoder
-from a11y_assist.model.nodes import ID_WORDS, WIDGET_NUMBERS, Node, relative_box
-from a11y_assist.model.tree import Arrays, line_nodes, node_tokens, tree_facts
+from a11y_assist.inference.encoder import Encoder
+from a11y_assist.inference.inputs import ID_WORDS, WIDGET_NUMBERS, Node, relative_box
+from a11y_assist.inference.tree import Arrays, line_nodes, node_tokens, tree_facts
+from a11y_assist.language.words import id_words
+from a11y_assist.ocr.engine import TextLine
+from a11y_assist.ocr.reader import in_reading_order
 from a11y_assist.screen import Box, Element, Screen, Widget
-from a11y_assist.screen.columns import in_reading_order
-from a11y_assist.screen.widgets import IMAGES, RANGES, TEXT_VIEWS
-from a11y_assist.screen.words import id_words
-from a11y_assist.understanding import TextLine
+from a11y_assist.screen.element import IMAGES, RANGES, TEXT_VIEWS
 
 CHILDLESS = IMAGES | RANGES | TEXT_VIEWS | {Widget.SURFACE}
 _PAGE_SHARE = 0.3
@@ -36,22 +36,22 @@ def of_views(screen: Screen, encoder: Encoder) -> Example | None:
     root = screen.windows.app[0]
     parent_of = dict(_links(root, root))
     views = Random(0).sample(list(parent_of), len(parent_of))  # the dump's order would settle ties
-    views = [root, *sorted(views, key=lambda view: (-view.box.area, view.box, view.widget in CHILDLESS))]
-    right = np.array([[parent_of.get(view) is other for other in views] for view in views])
+    views = [root, *sorted(views, key=lambda inputs: (-inputs.box.area, inputs.box, inputs.widget in CHILDLESS))]
+    right = np.array([[parent_of.get(inputs) is other for other in views] for inputs in views])
     nodes = [
         Node(
-            relative_box(view.box, screen.display),
-            widget=WIDGET_NUMBERS[view.widget],
-            text=view.text[:200],
-            id_words=id_words(view.resource_id)[-ID_WORDS:],
+            relative_box(inputs.box, screen.display),
+            widget=WIDGET_NUMBERS[inputs.widget],
+            text=inputs.text[:200],
+            id_words=id_words(inputs.resource_id)[-ID_WORDS:],
         )
-        for view in views
+        for inputs in views
     ]
     return _example(nodes, right, screen.display, encoder)
 
 
 def of_lines(screen: Screen, lines: Sequence[TextLine], encoder: Encoder) -> Example | None:
-    lines = [lines[place] for place in in_reading_order([line.box for line in lines])]
+    lines = [lines[index] for index in in_reading_order([line.box for line in lines])]
     stops = [None, *(_stop_of(line, screen) for line in lines)]
     right = np.tril([[stop is not None and stop is other for other in stops] for stop in stops], -1)
     right[:, 0] = ~right.any(1) & np.array([stop is not None for stop in stops])
@@ -66,19 +66,27 @@ def _example(nodes: list[Node], right: NDArray[np.bool_], display: Box, encoder:
     return Example(nodes, tree_facts(nodes, display), fused, unfused, right)
 
 
-def _links(view: Element, parent: Element) -> Iterator[tuple[Element, Element]]:
-    """A wrapper of one child, or of its parent's very box, could not be told from what it wraps, so is passed over."""
-    children = [child for child in view.children if child.visible and not child.box.empty]
-    if view is not parent and (not children or (len(children) > 1 and view.box != parent.box)):
-        yield view, parent
-        parent = view
+def _links(inputs: Element, parent: Element) -> Iterator[tuple[Element, Element]]:
+    """Links each view to its parent.
+
+    A wrapper of one child, or of its parent's very box, could not be told from what it wraps, so is passed over.
+    """
+    children = [child for child in inputs.children if child.visible and not child.box.empty]
+    if inputs is not parent and (not children or (len(children) > 1 and inputs.box != parent.box)):
+        yield inputs, parent
+        parent = inputs
     for child in children:
         yield from _links(child, parent)
 
 
 def _stop_of(line: TextLine, screen: Screen) -> Element | None:
-    """None where the tree does not tell: in a picture, or in a page that is one stop only because it takes taps."""
+    """Returns the stop that holds a line.
+
+    None where the tree does not tell: in a picture, or in a page that is one stop only because it takes taps.
+    """
     x, y = line.box.centre
     there = [stop.element for stop in screen.stops if stop.label and stop.box.contains(Box(x, y, x, y))]
-    stop = min((view for view in there if not screen.visibility.hidden(view)), key=lambda v: v.box.area, default=None)
+    stop = min(
+        (inputs for inputs in there if not screen.visibility.hidden(inputs)), key=lambda v: v.box.area, default=None
+    )
     return stop if stop and (stop.text or stop.box.area < _PAGE_SHARE * screen.display.area) else None

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from a11y_assist.model.tree import BOX_FACTS, PAIR_FACTS, Arrays
+from a11y_assist.inference.tree import BOX_FACTS, PAIR_FACTS, Arrays
 from models.tasks.fitting import fit
 from models.tasks.tree.examples import Example
 from models.tensors import tensors
@@ -40,7 +40,7 @@ def inputs_of(example: Example, fused: bool) -> Arrays:
 
 
 def fit_head(kinds: Sequence[Sequence[Example]], fused: bool, steps: int = 1500) -> TreeHead:
-    """Each kind of example weighs the same."""
+    """Trains the head, with each kind of example weighing the same."""
     rows = [[_training_row(example, fused) for example in examples] for examples in kinds if examples]
 
     def loss(head: TreeHead, random: Random) -> Tensor:
@@ -55,10 +55,10 @@ def _training_row(example: Example, fused: bool) -> dict[str, Tensor]:
 
 
 def _loss(head: TreeHead, rows: Sequence[Mapping[str, Tensor]]) -> Tensor:
-    """The screens are laid end to end, which needs no padding."""
+    """Computes the loss with the screens laid end to end, which needs no padding."""
     batch = {name: torch.cat([row[name] for row in rows]) for name in rows[0]}
     counts = torch.tensor([len(row["right"]) for row in rows])
     batch["choices"] += (counts.cumsum(0) - counts).repeat_interleave(counts)[:, None]
     known = batch["right"].any(1)
-    chances: Tensor = head(batch).log_softmax(1).masked_fill(~batch["right"], -1e4)[known]
-    return -chances.logsumexp(1).sum() / max(1, len(chances))
+    probabilities: Tensor = head(batch).log_softmax(1).masked_fill(~batch["right"], -1e4)[known]
+    return -probabilities.logsumexp(1).sum() / max(1, len(probabilities))

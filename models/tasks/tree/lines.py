@@ -4,10 +4,10 @@ import json
 import zlib
 from pathlib import Path
 
-from a11y_assist.model.pixel_text import read_region
+from a11y_assist.ocr.engine import TextLine
+from a11y_assist.ocr.reader import read_region
 from a11y_assist.screen import Box, Screen
 from a11y_assist.storage import require_format, write_atomically
-from a11y_assist.understanding import TextLine
 
 _FORMAT = 1
 

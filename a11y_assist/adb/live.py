@@ -1,0 +1,165 @@
+"""Reads and taps a phone or emulator behind adb, and waits out its failures."""
+
+import contextlib
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from a11y_assist.adb.base import Cancelled, Device, Inspection, Lost, Notify, Refused, Route, TimedOut, Unreadable
+from a11y_assist.adb.client import Adb, adb_program, choose_serial, list_devices, require_ready
+from a11y_assist.adb.routes import Connection, choose_route
+from a11y_assist.adb.screenshots import Camera
+from a11y_assist.adb.settling import ScreenPoller
+from a11y_assist.adb.survey import survey
+from a11y_assist.adb.touches import follow_touches
+from a11y_assist.errors import DeviceError
+from a11y_assist.privacy.fields import SecretFields
+from a11y_assist.screen import Screen
+
+_POLL_SECONDS = {Route.FAST: 0.08, Route.PLAIN: 0.5}
+_TOUCH_RETRY_SECONDS = 0.5
+_EXIT_MARK = "X4EXIT:"  # adbutils' way to get an exit status through the old shell protocol
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+_RESTART_SECONDS = 60
+
+
+class AdbDevice(Device):
+    def __init__(
+        self,
+        serial: str | None,
+        route: Route,
+        dpi: int | None,
+        notify: Notify,
+        in_sync: Callable[[Screen], bool] | None,
+    ) -> None:
+        states = list_devices(Adb())
+        self.serial = choose_serial(serial, states)
+        require_ready(self.serial, states)
+        self._closed = threading.Event()
+        self._notify = notify
+        self._connection = Connection(self._adb(), route, notify)
+        self._new_poller = partial(ScreenPoller, self._connection, Camera(self.serial), SecretFields(), dpi, in_sync)
+
+    @property
+    def route(self) -> Route:  # type: ignore[override]
+        return self._connection.route
+
+    def capture(self) -> Screen:
+        try:
+            return self._first_screen()
+        except TimedOut:
+            raise
+        except Lost:  # the route may have broken at any time since the last capture
+            return self._first_screen()
+
+    def screens(self, stop: threading.Event) -> Iterator[Screen]:
+        adb, poller, outage = self._adb(stop), self._new_poller(), None
+        with contextlib.suppress(Cancelled):
+            while True:
+                if time.monotonic() >= self._look_at:
+                    self._look_at, poller = math.inf, self._new_poller()
+                try:
+                    screen = poller.changed_screen(adb)
+                except (Lost, Unreadable, Refused) as failure:
+                    outage = outage or Outage(self._notify)
+                    outage.report(failure)
+                    if outage.calls_for_restart(failure):
+                        self.release()
+                    adb.pause(outage.next_pause())
+                    continue
+                if outage:
+                    outage = None
+                    self._notify(f"Reading {self.serial} again.")
+                if screen:
+                    yield screen
+                else:
+                    adb.pause(_POLL_SECONDS[self.route])
+
+    def touches(self, stop: threading.Event) -> Iterator[tuple[int, int]]:
+        adb = self._adb(stop)
+        try:
+            while True:
+                with contextlib.suppress(Lost):  # `screens` announces outages
+                    yield from follow_touches(adb)
+                adb.pause(_TOUCH_RETRY_SECONDS)
+        except Refused as refusal:
+            self._notify(str(refusal))
+        except Cancelled:
+            pass
+
+    def tap(self, x: int, y: int) -> None:
+        output = ""
+        with contextlib.suppress(Lost):
+            output = self._adb().text(f"input tap {x:d} {y:d}; echo {_EXIT_MARK}$?")
+        if "Exception" in output:
+            raise DeviceError(f"{self.serial} refuses taps from adb. Allow simulated input in its developer options.")
+        if not output.endswith(f"{_EXIT_MARK}0"):
+            raise DeviceError(f"{self.serial} did not confirm the tap, which was not sent again. Look at its screen.")
+
+    def release(self) -> None:
+        self._connection.release()
+
+    def close(self) -> None:
+        self._closed.set()  # first, so that a call stuck on another thread lets go
+        self.release()
+
+    def _adb(self, stop: threading.Event | None = None) -> Adb:
+        return Adb(self.serial, lambda: self._closed.is_set() or (stop is not None and stop.is_set()))
+
+    def _first_screen(self) -> Screen:
+        try:
+            screen = self._new_poller().changed_screen(self._adb())
+        except DeviceError:
+            self.release()
+            raise
+        assert screen is not None  # to a new follower, any screen is a change
+        return screen
+
+
+class Outage:
+    """Paces the attempts to get a device back, from the first failure until it is read again."""
+
+    def __init__(self, notify: Notify) -> None:
+        self._notify = notify
+        self._said: set[str] = set()
+        self._pause = _FIRST_PAUSE
+        self._next_restart = 0.0
+
+    def report(self, failure: DeviceError) -> None:
+        """Tells the user of the first failure, and after that only of those that need the user."""
+        message = str(failure)
+        if not self._said or (isinstance(failure, Refused) and message not in self._said):
+            self._said.add(message)
+            self._notify(f"{message} Waiting to carry on.")
+
+    def calls_for_restart(self, failure: DeviceError) -> bool:
+        """Tells whether to restart the route. A sleeping device seldom gets one: each interrupts its screen reader."""
+        if isinstance(failure, Unreadable):
+            if time.monotonic() < self._next_restart:
+                return False
+            self._next_restart = time.monotonic() + _RESTART_SECONDS
+        return True
+
+    def next_pause(self) -> float:
+        pause, self._pause = self._pause, min(self._pause * 1.5, _LONGEST_PAUSE)
+        return pause
+
+
+def inspect_device(serial: str | None) -> Inspection:
+    found = Inspection(serial=serial)
+    try:
+        found = replace(found, adb=adb_program())
+        states = list_devices(Adb())
+        serial = choose_serial(serial, states)
+        found = replace(found, serial=serial, state=states.get(serial))
+        require_ready(serial, states)
+        device = survey(Adb(serial))
+        found = replace(found, screen_reader=device.screen_reader, conflict=None if device.serving else device.holder)
+        choice = choose_route(Route.AUTO, device)
+        return replace(found, route=choice.route, reason=choice.reason)
+    except DeviceError as problem:
+        return replace(found, problem=str(problem))

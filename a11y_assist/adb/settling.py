@@ -1,0 +1,199 @@
+"""Decides, from one dump after another, when a screen is new and when it has come to rest.
+
+A node that keeps changing by itself (a clock, a progress bar, a spinner) is *restless*: its changes neither make the
+screen new nor keep it from settling. Once it has been still for a while, its last change counts like any other.
+"""
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from PIL import Image
+
+from a11y_assist.adb.base import Route, Unreadable, no_tree
+from a11y_assist.adb.client import Adb
+from a11y_assist.adb.fast import MAX_DEPTH
+from a11y_assist.adb.routes import Connection
+from a11y_assist.adb.screenshots import Camera
+from a11y_assist.adb.survey import is_notification_showing, read_state
+from a11y_assist.errors import BadInput
+from a11y_assist.identity.screens import NodeState, NodeStates, node_states
+from a11y_assist.language.words import TIME
+from a11y_assist.privacy.fields import SecretFields
+from a11y_assist.screen import Element, Screen
+from a11y_assist.screen.windows import sort_windows
+from a11y_assist.sources import build_screen
+from a11y_assist.sources.dump import parse_dump
+
+# Set by judgement, from how long Android's transitions and timers take.
+_TICK_GAP = 1.6  # seconds: a timer that ticks once a second stays restless
+_MOTION_GAP = 0.15
+_RESTLESS_CHANGES, _RESTLESS_SECONDS = 3, 0.7  # longer than a transition
+_FEW_NODES = 3
+_WIDE_SHARE = 0.3
+_NOT_WORDING = re.compile(r"[\W\d_]+")
+
+SETTLE_LIMIT_SECONDS = {Route.FAST: 3.0, Route.PLAIN: 12.0}
+EMPTY_TREE_SECONDS = 1.0  # a tree is often empty for a moment between two activities
+
+_BETWEEN_DUMPS = 0.03  # two frames, so that whatever is moving has moved
+_OUT_OF_SYNC_PAUSE = 0.15
+_OUT_OF_SYNC_RETRIES = 2
+_STILL_MOVING = "The screen kept moving, so no screenshot matches it; working from the tree alone."
+_COVERED = "A notification is showing, so no screenshot was kept; working from the tree alone."
+_TOO_DEEP = f"The tree is cut at {MAX_DEPTH} levels; anything deeper was not checked."
+
+
+class _Streak(NamedTuple):
+    """One node's unbroken run of changes."""
+
+    began: float
+    changes: int
+    ticks: bool
+    """It changes as timers and blinking things do, with pauses."""
+    ends: float
+    restless: bool
+
+
+class Settler:
+    def __init__(self) -> None:
+        self.steady = False
+        """The last two dumps agree, but for a few restless nodes."""
+        self._states: NodeStates = {}
+        self._accepted: NodeStates | None = None
+        self._accepted_moving = False
+        self._changed: set[int] = set()
+        self._streaks: dict[int, _Streak] = {}
+
+    @property
+    def is_new(self) -> bool:
+        if self._accepted is None or (self.steady and self._accepted_moving):
+            return True
+        return not all(map(self._is_restless, _differences(self._accepted, self._states)))
+
+    def accept(self) -> None:
+        """Marks the latest dump as reported. If it was still moving, it is new again once it rests."""
+        self._accepted, self._accepted_moving = self._states, not self.steady
+
+    def observe(self, states: NodeStates, now: float) -> None:
+        before, changed = self._states, _differences(self._states, states)
+        streaks = {key: streak for key, streak in self._streaks.items() if key not in changed and now < streak.ends}
+        for key in changed:
+            old, new = before.get(key), states.get(key)
+            if not any(state and state.masked for state in (old, new)):
+                streaks[key] = self._extended(key, old, new, len(changed) <= _FEW_NODES, now)
+        self._states, self._changed, self._streaks = states, changed, streaks
+        moved = sum(key not in before or key not in states or before[key].box != states[key].box for key in changed)
+        self.steady = all(map(self._is_restless, changed)) and moved <= max(_FEW_NODES, _WIDE_SHARE * len(states))
+
+    def _extended(self, key: int, old: NodeState | None, new: NodeState | None, alone: bool, now: float) -> _Streak:
+        ticks, is_clock = alone, False
+        if old and new:
+            same_wording = _NOT_WORDING.sub("", old.words) == _NOT_WORDING.sub("", new.words)
+            counts = old.words != new.words or old.progress != new.progress
+            ticks = same_wording and old.states == new.states and (counts or alone)
+            is_clock = ticks and counts and bool(new.progress or TIME.search(new.words))
+        streak = self._streaks.get(key)
+        unbroken = streak and (key in self._changed or (ticks and streak.ticks and now < streak.ends))
+        began, changes = (streak.began, streak.changes + 1) if streak and unbroken else (now, 1)
+        restless = is_clock or (changes >= _RESTLESS_CHANGES and now - began >= _RESTLESS_SECONDS)
+        return _Streak(began, changes, ticks, now + (_TICK_GAP if ticks else _MOTION_GAP), restless)
+
+    def _is_restless(self, key: int) -> bool:
+        return key in self._streaks and self._streaks[key].restless
+
+
+def _differences(first: NodeStates, second: NodeStates) -> set[int]:
+    return set() if first is second else {key for key, _ in first.items() ^ second.items()}
+
+
+@dataclass
+class ScreenPoller:
+    connection: Connection
+    camera: Camera
+    secrets: SecretFields
+    dpi: int | None
+    in_sync: Callable[[Screen], bool] | None
+
+    _settler: Settler = field(default_factory=Settler, init=False)
+    _digest: int | None = field(default=None, init=False)  # not the dump itself, which may hold a password
+    _roots: tuple[Element, ...] = field(default=(), init=False)
+    _states: NodeStates = field(default_factory=dict, init=False)
+
+    def changed_screen(self, adb: Adb) -> Screen | None:
+        """Returns the screen once it has settled, or None if it is the one last returned. That costs one dump."""
+        self._glance(adb)
+        route, retries = self.connection.route, _OUT_OF_SYNC_RETRIES
+        deadline = time.monotonic() + SETTLE_LIMIT_SECONDS[route]
+        while self._settler.is_new:
+            overdue = time.monotonic() > deadline
+            covered = self._is_covered(adb)
+            quiet = self._settler.steady or (route is Route.PLAIN and not overdue)  # a plain dump waits for quiet
+            if quiet and not covered:
+                if screen := self._photograph(adb):
+                    screen = self._judged(screen)
+                    if overdue or not retries or screen.in_sync is not False:
+                        return self._accept(screen)
+                    retries -= 1
+                    adb.pause(_OUT_OF_SYNC_PAUSE)
+                    self._glance(adb)
+            elif overdue:
+                return self._accept(replace(self._build(adb, None), notes=(_COVERED if covered else _STILL_MOVING,)))
+            else:
+                adb.pause(_BETWEEN_DUMPS)
+                self._glance(adb)
+        return None
+
+    def _glance(self, adb: Adb) -> None:
+        deadline = time.monotonic() + EMPTY_TREE_SECONDS
+        while True:
+            try:
+                self._read_tree(adb)
+                break
+            except Unreadable:
+                if time.monotonic() > deadline:
+                    raise
+                adb.pause(0.1)
+        self._settler.observe(self._states, time.monotonic())
+
+    def _read_tree(self, adb: Adb) -> None:
+        xml = self.connection.dump(adb)
+        if hash(xml) == self._digest:
+            return
+        try:
+            roots = parse_dump(xml, self.secrets)  # every dump, so that a password field is known before it is shown
+        except BadInput as problem:
+            raise Unreadable(f"Could not read the screen of {adb.serial}. {problem}") from None
+        if not roots:
+            raise no_tree(adb.serial)
+        self._digest, self._roots = hash(xml), roots
+        self._states = node_states(sort_windows(roots, self.connection.device.keyboard))
+
+    def _photograph(self, adb: Adb) -> Screen | None:
+        """Takes the screenshot and builds the screen. Returns None if the tree changed meanwhile."""
+        picture = self.camera.take(adb)
+        covered = self._is_covered(adb)
+        self._glance(adb)
+        return self._build(adb, picture) if self._settler.steady and not covered else None
+
+    def _is_covered(self, adb: Adb) -> bool:
+        """Tells whether a notification is showing that the dump leaves out, and so could not be masked."""
+        if self.connection.route is Route.FAST or not sort_windows(self._roots).app:
+            return False
+        return is_notification_showing(adb)
+
+    def _build(self, adb: Adb, picture: Image.Image | None) -> Screen:
+        state = read_state(adb)  # asked each time, as testers change the display size, font size and theme
+        keyboard = self.connection.device.keyboard
+        return build_screen(adb.serial, self._roots, picture, state=state, dpi=self.dpi, keyboard_package=keyboard)
+
+    def _judged(self, screen: Screen) -> Screen:
+        return screen.judged(self.in_sync(screen)) if screen.image and self.in_sync else screen
+
+    def _accept(self, screen: Screen) -> Screen:
+        self._settler.accept()
+        if self.connection.route is Route.FAST and any(element.depth >= MAX_DEPTH - 1 for element in screen.elements):
+            return replace(screen, notes=(*screen.notes, _TOO_DEEP))
+        return screen

@@ -1,0 +1,166 @@
+"""Reads and writes a11y-assist.toml: which rules count and how much, what is suppressed, and the team's labels."""
+
+import tomllib
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import astuple, dataclass, field, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from a11y_assist.errors import BadInput
+from a11y_assist.identity.icon_hash import ICON_HASH
+from a11y_assist.identity.locators import Selector
+from a11y_assist.labels.team import TeamLabel
+from a11y_assist.language.words import spoken
+from a11y_assist.results import Finding, Severity
+from a11y_assist.rules import RULES
+from a11y_assist.storage import read_text, require_format, write_atomically
+
+CONFIG_FILE = Path("a11y-assist.toml")
+CONFIG_FORMAT = 1
+
+_SELECTOR_KEYS = ("id", "place", "look", "beside")  # in the order of Selector's fields
+_SUPPRESSION_KEYS = ("rule", "reason", "id", "fingerprint")
+_SETTINGS = (*Severity, "on", "off")
+
+
+@dataclass(frozen=True, slots=True)
+class Suppression:
+    """One rule on one element, which is given by its id or by the finding's fingerprint."""
+
+    rule: str
+    reason: str
+    id: str = ""
+    fingerprint: str = ""
+
+    def covers(self, finding: Finding) -> bool:
+        ids = "", finding.locator.element, finding.resource_id.rpartition(":id/")[2]
+        return finding.rule == self.rule and self.id in ids and self.fingerprint in ("", finding.fingerprint)
+
+
+@dataclass(frozen=True)
+class Config:
+    """A team's choices, as plain data that can be sent to a worker process."""
+
+    severities: Mapping[str, Severity] = field(default_factory=dict)
+    on: frozenset[str] = frozenset()
+    """Giving a rule a severity turns it on too."""
+    off: frozenset[str] = frozenset()
+    suppressions: tuple[Suppression, ...] = ()
+    labels: tuple[TeamLabel, ...] = ()
+
+    def filter(self, findings: Iterable[Finding]) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
+        """Splits findings into those to report and those to hide, at the team's severities."""
+        shown, hidden = [], []
+        for finding in findings:
+            if finding.rule in self.severities:
+                finding = replace(finding, severity=self.severities[finding.rule])
+            if suppression := next((item for item in self.suppressions if item.covers(finding)), None):
+                hidden.append(replace(finding, hidden_by=f"suppressed: {suppression.reason}"))
+            else:
+                shown.append(finding)
+        return tuple(shown), tuple(hidden)
+
+
+def load_config(path: Path | None = None) -> Config:
+    """Loads the file at `path`. Without one it loads the current folder's a11y-assist.toml, or else the defaults."""
+    if path is None and not CONFIG_FILE.exists():
+        return Config()
+    path = path or CONFIG_FILE
+    try:
+        stored = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid TOML: {error}. Mend that line.") from error
+    require_format(stored.get("format", CONFIG_FORMAT), CONFIG_FORMAT, path)
+    for key in stored:
+        _require_known(key, ("format", "rules", "suppress", "label"), "key", str(path))
+    settings = dict(_rule_settings(stored.get("rules", {}), f"{path}, [rules]"))
+    return Config(
+        severities={rule: Severity(setting) for rule, setting in settings.items() if setting not in ("on", "off")},
+        on=frozenset(rule for rule, setting in settings.items() if setting != "off"),
+        off=frozenset(rule for rule, setting in settings.items() if setting == "off"),
+        suppressions=tuple(_suppression(*table) for table in _tables(stored, "suppress", _SUPPRESSION_KEYS, path)),
+        labels=tuple(_label(*table) for table in _tables(stored, "label", (*_SELECTOR_KEYS, "text", "rejected"), path)),
+    )
+
+
+def save_label(path: Path, label: TeamLabel) -> None:
+    import tomlkit  # slow to import, and only `review` writes
+
+    if path.exists():
+        load_config(path)  # it may have been edited meanwhile
+    text = read_text(path) if path.exists() else f"format = {CONFIG_FORMAT}\n"
+    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    values = {"text": label.text, "rejected": label.rejected} | dict(
+        zip(_SELECTOR_KEYS, astuple(label.selector), strict=True)
+    )
+    labels = document.setdefault("label", tomlkit.aot())
+    entry = tomlkit.inline_table() if isinstance(labels, tomlkit.items.Array) else tomlkit.table()
+    entry.update({key: value for key, value in values.items() if value})
+    if not isinstance(labels, tomlkit.items.Array):
+        entry.trivia.indent = "\n"
+    labels.append(entry)
+    write_atomically(path, tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n").encode())
+
+
+def _rule_settings(table: object, where: str) -> Iterator[tuple[str, str]]:
+    if not isinstance(table, dict):
+        raise BadInput(f'{where}: this should be a table, with lines such as small-target = "warning".')
+    for rule, value in table.items():
+        _require_rule(rule, where)
+        setting = ("on" if value else "off") if isinstance(value, bool) else str(value).strip().lower()
+        _require_known(setting, _SETTINGS, f"setting for {rule}", where)
+        yield rule, setting
+
+
+def _tables(
+    stored: dict[str, Any], name: str, keys: Collection[str], path: Path
+) -> Iterator[tuple[dict[str, str], str]]:
+    """Yields each [[name]] table, and the words that point a reader to it."""
+    tables = stored.get(name, [])
+    if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
+        raise BadInput(f"{path}: start each {name} entry with [[{name}]], in double brackets.")
+    for number, table in enumerate(tables, 1):
+        where = f"{path}, [[{name}]] number {number}"
+        for key, value in table.items():
+            _require_known(key, keys, "key", where)
+            if not isinstance(value, str):
+                raise BadInput(f"{where}: {key} should be text. Put it in quotes.")
+        values = {key: value.strip() for key, value in table.items()}
+        if "id" in values:
+            values["id"] = values["id"].rpartition(":id/")[2].removeprefix("@+id/").removeprefix("@id/")
+        yield values, where
+
+
+def _suppression(values: dict[str, str], where: str) -> Suppression:
+    if not values.get("rule"):
+        raise BadInput(f'{where}: the rule is missing. Add a line such as rule = "small-target".')
+    _require_rule(values["rule"], where)
+    if not (values.get("id") or values.get("fingerprint")):
+        raise BadInput(f"{where}: no element is named. Add its id, or the finding's fingerprint.")
+    if not values.get("reason"):
+        raise BadInput(f'{where}: a reason is required. Add reason = "why this is acceptable".')
+    return Suppression(**values)
+
+
+def _label(values: dict[str, str], where: str) -> TeamLabel:
+    text, rejected = spoken(values.pop("text", "")), values.pop("rejected", "")
+    selector = Selector(*(values.get(key, "") for key in _SELECTOR_KEYS))
+    if not selector.element:
+        raise BadInput(f"{where}: no control is named. Add its id, or let `a11y-assist review` write the entry.")
+    if not (text or rejected):
+        raise BadInput(f'{where}: the label is missing. Add a line such as text = "Search".')
+    if selector.icon_hash and not ICON_HASH.fullmatch(selector.icon_hash):
+        raise BadInput(f"{where}: look is damaged. Delete the entry and run `a11y-assist review` again.")
+    return TeamLabel(selector, text, rejected)
+
+
+def _require_rule(rule: str, where: str) -> None:
+    _require_known(rule, RULES, "rule", where)
+
+
+def _require_known(word: str, known: Collection[str], what: str, where: str) -> None:
+    if word not in known:
+        nearest = get_close_matches(word.lower(), known, n=1)
+        advice = f'Did you mean "{nearest[0]}"?' if nearest else f"Use one of: {', '.join(known)}."
+        raise BadInput(f'{where}: unknown {what} "{word}". {advice}')

@@ -1,0 +1,1 @@
+"""Recognises a screen, an element or an icon again in another capture."""

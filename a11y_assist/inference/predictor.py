@@ -1,0 +1,149 @@
+"""The predictor that runs an exported ONNX model."""
+
+from collections.abc import Sequence, Set
+from itertools import islice
+from pathlib import Path
+
+from a11y_assist.inference.crops import cut_line
+from a11y_assist.inference.encoder import EncodedScreen, Encoder, Encoding, unit
+from a11y_assist.inference.guesses import Guess
+from a11y_assist.inference.heads import doubt_labels, predict_groups, predict_widgets
+from a11y_assist.inference.inputs import NO_CROP, ModelInput, model_input_of
+from a11y_assist.inference.prediction import Glyph, Head, Prediction, Predictor
+from a11y_assist.inference.sync import in_sync
+from a11y_assist.inference.tree import group_lines
+from a11y_assist.language.meanings import meaning_of
+from a11y_assist.ocr.engine import TextLine, read_line
+from a11y_assist.privacy.fields import names_secret
+from a11y_assist.privacy.ocr_text import could_be_secret
+from a11y_assist.results import CONFIDENT, PLAUSIBLE, Origin, Suggestion
+from a11y_assist.screen import Box, Screen, Widget
+
+# The probability of the class `text` from which a control is read by OCR: likelier than not.
+_LOOKS_LIKE_WORDS = 0.5
+_MOST_LINES = 24
+"""OCR costs about as much a line as the model does a screen."""
+
+_HEDGED = CONFIDENT - 0.05
+_WITHHELD = PLAUSIBLE - 0.1
+PLACEHOLDERS = frozenset({"Area", "Image", "List", "Pages", "Text field", "Value", "Web content"})
+"""What the model is taught to say where nothing tells it more. They may be true, but they name nothing."""
+_NO_GLYPH = frozenset({Widget.FIELD, Widget.SLIDER, Widget.SPINNER})
+
+
+_SURE_OF_ICON = 0.6  # set by judgement
+# Material Design mirrors these in a right-to-left layout, but never media controls.
+_MIRRORED_ICONS = frozenset(
+    {"arrow_backward", "arrow_forward", "backspace", "launch", "list", "logout", "redo", "reply", "send", "undo"}
+)
+_MEDIA_ICONS = frozenset({"av_forward", "av_rewind", "play", "skip_next", "skip_previous"})
+
+
+class OnnxPredictor(Predictor):
+    """Predicts with an exported model folder: by default, the one that ships."""
+
+    def __init__(self, folder: Path | None = None, provider: str = "auto") -> None:
+        self._encoder = Encoder(folder, provider)
+
+    @property
+    def encoder(self) -> Encoder:
+        return self._encoder
+
+    def predict(self, screen: Screen, heads: Set[Head] = frozenset()) -> Prediction:
+        inputs, encoding = encoded = self.encode(screen)
+        calibration = self.encoder.record.calibration
+        answered = {head for head in heads if head in (Head.LABELS, Head.TOKENS) or self.encoder.head(head)}
+        guesses = {inputs.elements[index]: (index, guess) for index, guess in encoding.guesses.items()}
+        return Prediction(
+            suggestions={it: suggest(screen, inputs, *guess, calibration) for it, guess in guesses.items()},
+            heads={Head.LABELS, *answered},
+            icons={
+                it: guess.icon
+                for it, (_, guess) in guesses.items()
+                if guess.icon_probabilities[guess.icon] >= _SURE_OF_ICON
+            },
+            glyphs={
+                inputs.elements[index]: Glyph(inputs.crops[inputs.nodes[index].crop], unit(vector))
+                for index, vector in encoding.glyphs.items()
+                if index not in inputs.blank
+            },
+            widgets=predict_widgets(screen, encoded, self.encoder) if Head.ELEMENT_CLASS in answered else {},
+            label_doubts=doubt_labels(screen, encoded, self.encoder) if Head.LABEL_FIT in answered else {},
+            text_groups=predict_groups(screen, encoded, self.encoder) if Head.GROUPING in answered else (),
+            tokens=self.encoder.complete(encoded) if Head.TOKENS in heads else None,
+        )
+
+    def in_sync(self, screen: Screen) -> bool:
+        return in_sync(screen, self.encoder)
+
+    def group_lines(self, lines: list[TextLine], display: Box) -> list[list[TextLine]]:
+        return group_lines(lines, display, self.encoder) or super().group_lines(lines, display)
+
+    def encode(self, screen: Screen) -> EncodedScreen:
+        """Runs the encoder on what needs a name: once, or twice if a nameless control turns out to show words."""
+        inputs = model_input_of(screen, self.encoder.record.crop_side)
+        if inputs.rtl:
+            self._unmirror_icons(inputs)
+        encoding = self.encoder.encode(inputs.ltr_nodes, inputs.crops, only_subjects=True)
+        if _add_ocr_words(screen, inputs, encoding, self.encoder):
+            encoding = self.encoder.encode(inputs.ltr_nodes, inputs.crops, only_subjects=True)
+        return EncodedScreen(inputs, encoding)
+
+    def _unmirror_icons(self, inputs: ModelInput) -> None:
+        """Flips the crops that a right-to-left layout has mirrored, so that a back arrow points left again."""
+        flipped = [crop[:, ::-1] for crop in inputs.crops]
+        as_shown, as_flipped = (
+            self.encoder.encode(inputs.ltr_nodes, crops, only_subjects=True).guesses
+            for crops in (inputs.crops, flipped)
+        )
+        for index, guess in as_flipped.items():
+            crop = inputs.nodes[index].crop
+            if crop != NO_CROP and guess.icon in _MIRRORED_ICONS and as_shown[index].icon not in _MEDIA_ICONS:
+                inputs.crops[crop] = flipped[crop]
+
+
+def _add_ocr_words(screen: Screen, inputs: ModelInput, encoding: Encoding, encoder: Encoder) -> bool:
+    """Gives OCR tokens to the nameless stops whose picture is of words. False if there are none."""
+    nameless = {stop.element for stop in screen.stops if not stop.label}
+    wordy = [
+        index
+        for index, guess in encoding.guesses.items()
+        if guess.icon_probabilities.get("text", 0) >= _LOOKS_LIKE_WORDS
+        and inputs.nodes[index].crop != NO_CROP
+        and inputs.elements[index] in nameless
+        # What covers a control may be a notification, whose words must not become its label.
+        and not screen.visibility.obscured(inputs.elements[index])
+        and not names_secret(" ".join(inputs.nodes[index].id_words))
+    ]
+    if not (wordy and screen.image and in_sync(screen, encoder)):  # out of sync, a mask may have missed a password
+        return False
+    boxes = {inputs.nodes[index].crop: inputs.elements[index].box.intersection(screen.display) for index in wordy}
+    lines = [(box, read_line(cut_line(screen.image, box))) for box in islice(boxes.values(), _MOST_LINES)]
+    verdicts = zip(boxes, lines, could_be_secret(lines, screen), strict=False)
+    safe = {crop: text for crop, (_, text), secret in verdicts if text and not secret}
+    for index in wordy:
+        inputs.nodes[index] = inputs.nodes[index]._replace(ocr=safe.get(inputs.nodes[index].crop, ""))
+    return bool(safe)
+
+
+def suggest(screen: Screen, inputs: ModelInput, index: int, guess: Guess, calibration: Sequence[float]) -> Suggestion:
+    # A field is named by its id or the text beside it, so it matters little that its picture says nothing.
+    glyphless = inputs.elements[index].widget in _NO_GLYPH
+    confidence = guess.confidence(calibration) * (1 if glyphless else 1 - guess.unclear_probability)
+    ceiling = _ceiling(screen, inputs, index, glyphless, guess)
+    icon = "other" if glyphless or index in inputs.blank else guess.icon
+    confidence = round(min(confidence, ceiling), 3)
+    if guess.copied:
+        return Suggestion.from_words(guess.text, confidence, icon, Origin.MODEL, copied=True)
+    return Suggestion(guess.text, confidence, icon, meaning=meaning_of(guess.text))
+
+
+def _ceiling(screen: Screen, inputs: ModelInput, index: int, glyphless: bool, guess: Guess) -> float:
+    """Returns the highest confidence allowed. It is calibrated on controls in plain sight, so others get less."""
+    element = inputs.elements[index]
+    if screen.visibility.hidden(element) or (guess.text in PLACEHOLDERS and not guess.copied):
+        return _WITHHELD
+    if index in inputs.blank:
+        return _HEDGED if glyphless else _WITHHELD
+    unseen = inputs.nodes[index].crop == NO_CROP or screen.visibility.obscured(element)
+    return _HEDGED if unseen or (glyphless and not guess.copied) else 1.0

@@ -1,0 +1,164 @@
+"""Whether a screenshot shows the screen that its dump describes.
+
+The head reads how the ink in each node's box fits the node. It needs no encoder pass, so it can come before one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from a11y_assist.inference.encoder import Encoder
+from a11y_assist.inference.inputs import WIDGET_NUMBERS
+from a11y_assist.screen import Element, Screen, Widget
+from a11y_assist.screen.element import IMAGES, TOGGLES
+
+HEAD = "sync"
+# The head was trained with these values, which were set by judgement. Changing one means retraining it.
+NODE_FACTS, SCREEN_FACTS = 31, 8
+_SIDE = 360
+_EDGE = 20
+"""The step in grey between two pixels that counts as ink."""
+_MOST_NODES = 28
+_BARS = 0.05, 0.91
+"""The system bars are in the picture, and seldom in the dump."""
+_NARROW, _WIDE = "iljtfrI1.,:;'!| ", "mwMW@%"
+_EMS = {**dict.fromkeys("ABCDEFGHJKLNOPQRSTUVXYZ", 0.64), **dict.fromkeys(_NARROW, 0.28), **dict.fromkeys(_WIDE, 0.85)}
+_FIRST_WIDE_SCRIPT = "\u2e80"
+_LONGEST_TEXT = 120
+
+Ink = NDArray[np.bool_]
+
+
+class Evidence(NamedTuple):
+    nodes: NDArray[np.float32]
+    """[nodes, NODE_FACTS]"""
+    widgets: NDArray[np.int64]
+    screen: NDArray[np.float32]
+    """[SCREEN_FACTS]"""
+
+
+def in_sync(screen: Screen, encoder: Encoder) -> bool:
+    """Tells whether the screenshot shows the dump's screen. It does where there is nothing to judge by."""
+    if screen.image is None or screen.in_sync:
+        return True
+    head = encoder.head(HEAD)
+    if head is None or (evidence := gather_evidence(screen)) is None:
+        return True
+    return bool(head(evidence._asdict())["mismatch"].item() < 0)
+
+
+def gather_evidence(screen: Screen) -> Evidence | None:
+    if screen.image is None:
+        return None
+    leaves = [element for element in screen.elements if (element.text or not element.children) and element.visible]
+    leaves = [element for element in leaves if not element.box.intersection(screen.display).empty]
+    drawing = [element for element in leaves if element.text or element.widget in IMAGES or element.widget in TOGGLES]
+    step = -(-len(drawing) // _MOST_NODES) or 1
+    witnesses = [element for element in drawing[::step] if not screen.visibility.hidden(element)]
+    witnesses = [element for element in witnesses if screen.visibility.is_app_showing(element.box)]
+    if not witnesses:
+        return None
+    scale = max(1.0, min(screen.image.size) / _SIDE)
+    ink = _upright_strokes(screen.image, scale)
+    return Evidence(
+        _node_facts(screen, witnesses, ink, scale),
+        np.array([WIDGET_NUMBERS[element.widget] for element in witnesses], np.int64),
+        _screen_facts(screen, leaves, len(witnesses) / len(drawing[::step]), ink, scale),
+    )
+
+
+def _upright_strokes(image: Image.Image, scale: float) -> Ink:
+    """Marks the sharp steps from left to right, so that dividers and underlines do not count as ink."""
+    width, height = (max(2, round(side / scale)) for side in image.size)
+    grey = np.asarray(image.resize((2 * width, height), Image.Resampling.NEAREST).convert("L").reduce((2, 1)), np.int16)
+    ink: Ink = np.abs(grey[:, 1:] - grey[:, :-1]) > _EDGE
+    return ink
+
+
+def _scaled(screen: Screen, elements: list[Element], scale: float) -> list[list[int]]:
+    boxes = np.array([element.box.intersection(screen.display) for element in elements]).reshape(-1, 4)
+    scaled: list[list[int]] = np.rint(boxes / scale).astype(int).tolist()
+    return scaled
+
+
+def _node_facts(screen: Screen, elements: list[Element], ink: Ink, scale: float) -> NDArray[np.float32]:
+    rows = []
+    for element, (left, top, right, bottom) in zip(elements, _scaled(screen, elements, scale), strict=True):
+        text = element.text[:_LONGEST_TEXT].strip()
+        ems = sum(_EMS.get(letter, 0.54) if letter < _FIRST_WIDE_SCRIPT else 1 for letter in text)
+        ems *= max(1, len(element.text) / _LONGEST_TEXT)
+        flags = (
+            element.tappable,
+            text.isascii(),
+            text.isupper(),
+            bool(screen.visibility.obscured(element)),
+            not element.enabled,
+        )
+        rows.append((ems, right - left, bottom - top, *_ink_facts(ink, left, top, right, bottom), top, *flags))
+    facts = np.array(rows, np.float32)
+    ems, width, height, strokes, ink_width, ink_height, inked_rows, lines, before, after, above, below = facts.T[:12]
+    line_height = inked_rows / np.maximum(1, lines)
+    ratios = (
+        (strokes + 1) / (ems * line_height + 1),
+        (ink_width * lines + 1) / (ems * line_height + 1),
+        (ink_width * lines + 1) / (ems + 1) / 12,
+        (before + 2) / (after + 2),
+        (above + 2) / (below + 2),
+        (ink_width + 1) / (width + 1),
+        (ink_height + 1) / (height + 1),
+    )
+    return np.concatenate((np.log1p(facts), np.log(np.stack(ratios, 1))), 1)
+
+
+def _ink_facts(ink: Ink, left: int, top: int, right: int, bottom: int) -> tuple[float, ...]:
+    """Returns how much ink a box holds, its extent, its margins, and how much of it runs across each edge."""
+    inside = ink[top:bottom, left + 1 : max(0, right - 2)]
+    # Counts fit in 16 bits, which numpy sums faster than it does booleans.
+    by_row = inside.view(np.uint8).sum(1, np.uint16)
+    if not (strokes := int(by_row.sum())):
+        return (0,) * 15
+    rows = (by_row > by_row.max() // 10).tobytes()
+    columns = inside.any(0).tobytes()
+    above, below = rows.find(1), len(rows) - 1 - rows.rfind(1)
+    before, after = columns.find(1), len(columns) - 1 - columns.rfind(1)
+    return (
+        strokes,
+        len(columns) - before - after,
+        len(rows) - above - below,
+        rows.count(1),
+        rows.count(b"\0\1") + rows[0],
+        before,
+        after,
+        above,
+        below,
+        by_row[0],
+        by_row[-1],
+        int(np.count_nonzero(ink[top:bottom, max(0, left - 5) : max(0, left - 2)])),
+        int(np.count_nonzero(ink[top:bottom, right + 1 : right + 4])),
+        columns.count(1),
+        columns.count(b"\1\0\0\0"),
+    )
+
+
+def _screen_facts(
+    screen: Screen, leaves: list[Element], uncovered: float, ink: Ink, scale: float
+) -> NDArray[np.float32]:
+    """Measures the whole screen: chiefly, how much ink lies where the dump has nothing."""
+    stray = np.zeros_like(ink)
+    window = screen.windows.app[-1]
+    ((left, top, right, bottom),) = _scaled(screen, [window], scale)
+    top, bottom = max(top, int(_BARS[0] * len(ink))), min(bottom, int(_BARS[1] * len(ink)))
+    stray[top:bottom, left:right] = ink[top:bottom, left:right]
+    in_window = int(np.count_nonzero(stray))
+    small = [element for element in leaves if element.box.area < screen.display.area / 4]
+    amounts = []
+    for elements in (small, [element for element in leaves if element.box.area >= screen.display.area / 4]):
+        for left, top, right, bottom in _scaled(screen, elements, scale):
+            stray[top:bottom, max(0, left - 1) : right + 1] = False
+        amounts.append(int(np.count_nonzero(stray)))
+    typing = any(element.widget is Widget.FIELD for element in leaves)
+    counts = np.log1p([in_window, *amounts, len(leaves)]) / 4
+    shares = amounts[0] / (in_window + 1), window.box.area / max(1, screen.display.area), uncovered, typing
+    return np.array([*counts, *shares], np.float32).clip(0, 4)

@@ -1,1 +1,0 @@
-"""Referring expressions: which of a screen's stops a phrase means."""

@@ -1,0 +1,78 @@
+"""Finds and recognises lines of text with the PP-OCR models that RapidOCR ships. Each loads on first use.
+
+The recogniser runs in our own session. That spares most screens RapidOCR's import, with OpenCV's, and saves the
+100 MB that ONNX Runtime would spend on a memory plan for each width of line.
+"""
+
+import math
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from a11y_assist.language.words import spoken
+from a11y_assist.screen import Box
+
+if TYPE_CHECKING:
+    from a11y_assist.onnx_session import Network
+
+_RECOGNISER = "rapidocr/models/PP-OCRv6_rec_small.onnx"
+_LINE_WIDTH, _LINE_HEIGHT = 320, 48  # the recogniser's training size; narrower lines are padded to it
+_WIDEST_LINE = 4000
+_FAINTEST_READING = 0.5  # RapidOCR's default
+_SURE = 0.85  # set by judgement: below it, a control's "words" are often a glyph misread
+_QUICK = {"Det.limit_type": "max", "Det.limit_side_len": 640}  # detection takes memory in step with the area
+
+
+class TextLine(NamedTuple):
+    """A line of text that was read from pixels."""
+
+    box: Box
+    text: str
+    confidence: float
+
+
+def read_screen(image: Image.Image, quick: bool = False) -> tuple[TextLine, ...]:
+    """Reads every line on a screenshot, in about a second. `quick` takes half, and may miss small print."""
+    found = getattr(_detector(quick)(image, use_det=True, use_cls=False, use_rec=False), "boxes", None)
+    boxes = (Box(*map(int, (*corners.min(0), *corners.max(0)))) for corners in (() if found is None else found))
+    lines = (TextLine(box, *_recognise(image.crop(box))) for box in boxes if not box.empty)
+    return tuple(line for line in lines if line.text.strip() and line.confidence >= _FAINTEST_READING)
+
+
+def read_line(image: Image.Image) -> str:
+    """Reads a crop that holds one line. It gives nothing for a lone letter, which is usually a glyph misread."""
+    text, confidence = _recognise(image)
+    return spoken(text) if confidence >= _SURE and sum(map(str.isalnum, text)) > 1 else ""
+
+
+def _recognise(line: Image.Image) -> tuple[str, float]:
+    """Returns a line's text, by greedy CTC decoding, and the mean probability of its characters."""
+    network, characters = _recogniser()
+    width = min(_WIDEST_LINE, math.ceil(_LINE_HEIGHT * line.width / line.height))
+    pixels = np.zeros((1, 3, _LINE_HEIGHT, max(width, _LINE_WIDTH)), np.float32)
+    resized = np.asarray(line.resize((width, _LINE_HEIGHT), Image.Resampling.BILINEAR))
+    pixels[0, ..., :width] = resized.transpose(2, 0, 1)[::-1] / 127.5 - 1  # it was trained on BGR
+    ((steps,),) = network({"x": pixels}).values()
+    best = steps.argmax(1)
+    kept = (best != 0) & (best != np.r_[0, best[:-1]])
+    return "".join(characters[index] for index in best[kept]), float(steps[kept].max(1).mean()) if kept.any() else 0
+
+
+@cache
+def _recogniser() -> "tuple[Network, list[str]]":
+    from a11y_assist.onnx_session import Network
+
+    network = Network(Path(str(distribution("rapidocr").locate_file(_RECOGNISER))), "cpu")
+    return network, ["", *network.metadata["character"].splitlines(), " "]
+
+
+@cache
+def _detector(quick: bool) -> Any:
+    from rapidocr import RapidOCR
+
+    quiet = {"Global.log_level": "critical", "EngineConfig.onnxruntime.intra_op_num_threads": 1}
+    return RapidOCR(params=quiet | _QUICK if quick else quiet)

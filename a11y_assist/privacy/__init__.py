@@ -1,0 +1,1 @@
+"""Keeps passwords, and all that is not the app, out of every result."""

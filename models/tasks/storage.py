@@ -1,0 +1,65 @@
+"""Stores trained heads, and gives them back as functions from arrays to arrays."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+
+from a11y_assist.errors import BadInput
+from a11y_assist.storage import write_atomically
+from models.export import to_onnx
+from models.tasks.workbench import Workbench
+from models.tensors import tensors
+
+Arrays = Mapping[str, NDArray[Any]]
+Runner = Callable[[Arrays], Arrays]
+
+
+def export_head(
+    bench: Workbench, name: str, head: torch.nn.Module, sample: Arrays, output: str, rows: dict[str, str], *more: str
+) -> None:
+    """Writes a head beside the model. `rows` names the first axis of each input where its size may change.
+
+    `more` names the outputs after the first.
+    """
+    varying = {each: {0: axis} for each, axis in rows.items()}
+    write_atomically(bench.encoder.head_path(name), to_onnx(head, tensors(sample), (output, *more), varying))
+
+
+def load_exported(bench: Workbench, name: str) -> Runner:
+    if head := bench.encoder.head(name):
+        return head
+    raise _untrained(bench.encoder.head_path(name))
+
+
+def save_head(bench: Workbench, name: str, head: torch.nn.Module) -> None:
+    """Saves a head that is only measured."""
+    write_atomically(bench.runs / f"{name}.safetensors", save(head.state_dict()))
+
+
+def load_head(bench: Workbench, name: str, head: torch.nn.Module, output: str) -> Runner:
+    """Loads a saved head into `head`, an untrained one of the same shape."""
+    return runner(restore(bench.runs, name, head), output)
+
+
+def restore(runs: Path, name: str, head: torch.nn.Module) -> torch.nn.Module:
+    if not (path := runs / f"{name}.safetensors").exists():
+        raise _untrained(path)
+    try:
+        head.load_state_dict(load_file(path))
+    except (SafetensorError, RuntimeError) as error:
+        raise BadInput(f"{path} is damaged, or is of another release. Run `python -m models heads`.") from error
+    return head
+
+
+def runner(head: torch.nn.Module, output: str) -> Runner:
+    head.eval()
+    return lambda arrays: {output: head(tensors(arrays)).detach().numpy()}
+
+
+def _untrained(path: Path) -> BadInput:
+    return BadInput(f"{path} is missing. Run `python -m models heads`.")
