@@ -13,7 +13,7 @@ from a11y_assist.identity.locators import Selector
 from a11y_assist.labels.team import TeamLabel
 from a11y_assist.language.words import spoken
 from a11y_assist.results import Finding, Severity
-from a11y_assist.rules import RULES
+from a11y_assist.rules import RETIRED_RULES, RULES
 from a11y_assist.storage import read_text, require_format, write_atomically
 
 CONFIG_FILE = Path("a11y-assist.toml")
@@ -156,7 +156,8 @@ def _label(values: dict[str, str], where: str) -> TeamLabel:
 
 
 def _require_rule(rule: str, where: str) -> None:
-    _require_known(rule, RULES, "rule", where)
+    if rule not in RETIRED_RULES:
+        _require_known(rule, RULES, "rule", where)
 
 
 def _require_known(word: str, known: Collection[str], what: str, where: str) -> None:

@@ -7,7 +7,7 @@ and are compared with each other, so the way the work was shared out changes not
 import io
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -24,14 +24,15 @@ from a11y_assist.identity.locators import Locators
 from a11y_assist.identity.screens import Signature
 from a11y_assist.inference.prediction import Head, Prediction, Predictor
 from a11y_assist.labels.review import with_selector
+from a11y_assist.labels.rows import row_texts
 from a11y_assist.labels.team import with_team_labels
 from a11y_assist.labels.twins import Icon, Twins, icons_of
 from a11y_assist.ocr.canvas import canvas_region
 from a11y_assist.ocr.reader import OcrText, ocr_controls, ocr_notes, read_canvas, read_region, unread_canvas
 from a11y_assist.privacy.fields import SecretFields
 from a11y_assist.privacy.masks import app_only, with_masks
-from a11y_assist.results import Control, Finding, Match, Origin, ScreenResult, Suggestion
-from a11y_assist.rules import RULES, enabled_rules
+from a11y_assist.results import Control, Finding, Match, Origin, ScreenResult
+from a11y_assist.rules import enabled_rules
 from a11y_assist.rules.engine import check_screen, coverage_of, fingerprinted
 from a11y_assist.rules.rule import Rule
 from a11y_assist.screen import Box, Direction, Screen, Stop
@@ -82,7 +83,9 @@ class _Analysis(NamedTuple):
     """One screen's result before it is compared with other screens."""
 
     result: ScreenResult
-    icons: Sequence[tuple[Icon, Utterance]] = ()
+    nameless: Mapping[int, Utterance] = {}
+    """What is said on each stop that has no label, by its index."""
+    icons: Sequence[Icon] = ()
 
 
 class Pipeline:
@@ -111,7 +114,7 @@ class Pipeline:
     def run(self, screen: Screen, canvas_reader: CanvasReader | None = None) -> ScreenResult:
         """Returns one screen's result, given the earlier ones. `canvas_reader` decides when a canvas is read."""
         analysis = self._analyse(screen, canvas_reader)
-        self._twins.remember([icon for icon, _ in analysis.icons])
+        self._twins.remember(analysis.icons)
         return self._finish(analysis, self._twins)
 
     def run_files(
@@ -170,6 +173,7 @@ class Pipeline:
         screen = with_masks(screen, canvas_text.withheld)
         locators, guessed = Locators(screen), self._predict(screen)
         prediction = with_team_labels(guessed, labels, locators) if labels else guessed
+        rows = row_texts(screen)
         result = ScreenResult(
             source=screen.source,
             package=screen.package,
@@ -177,7 +181,10 @@ class Pipeline:
             size=(screen.display.width, screen.display.height),
             dpi=screen.dpi,
             state=replace(screen.state, direction=Direction.RTL if screen.rtl else Direction.LTR),
-            elements=(*(_control(stop, prediction) for stop in screen.stops), *ocr_controls(canvas_text)),
+            elements=(
+                *(_control(stop, prediction, rows.get(stop.element)) for stop in screen.stops),
+                *ocr_controls(canvas_text),
+            ),
             notes=(*screen.notes, *ocr_notes(screen, canvas, canvas_text)),
             blind=canvas,
             withheld=canvas_text.withheld,
@@ -193,7 +200,8 @@ class Pipeline:
             from a11y_assist.inference.encoder import embed
 
             result = replace(result, embeddings=embed(screen, prediction.tokens, self.predictor.encoder))
-        return _Analysis(result, [(it, screen.stops[it.stop].utterance) for it in icons_of(locators, guessed, labels)])
+        nameless = {index: stop.utterance for index, stop in enumerate(screen.stops) if not stop.label}
+        return _Analysis(result, nameless, list(icons_of(locators, guessed, labels)))
 
     def _predict(self, screen: Screen) -> Prediction:
         heads = {rule.head for rule in self._rules if rule.head and (screen.image or not rule.needs_screenshot)}
@@ -220,33 +228,25 @@ class Pipeline:
     def _finish_all(self, analyses: Iterable[_Analysis]) -> Iterator[ScreenResult]:
         twins, waiting = Twins(), deque[_Analysis]()
         for analysis in analyses:
-            twins.remember([icon for icon, _ in analysis.icons])
+            twins.remember(analysis.icons)
             waiting.append(analysis)
             while waiting and (len(waiting) > LOOK_AHEAD or not waiting[0].icons):
                 yield self._finish(waiting.popleft(), twins)
         yield from (self._finish(analysis, twins) for analysis in waiting)
 
     def _finish(self, analysis: _Analysis, twins: Twins) -> ScreenResult:
-        """Does the work that needs other screens, then applies the team's severities and suppressions."""
-        result = analysis.result
-        controls, borrowed, icons = list(result.elements), {}, {}
-        for icon, utterance in analysis.icons:
-            control = controls[icon.stop]
-            icons[_key(control)] = icon
-            from_team = control.suggestion and control.suggestion.origin is Origin.TEAM
-            if not (icon.label or from_team) and (suggestion := twins.borrow(icon)):
-                borrowed[_key(control)] = suggestion
-                controls[icon.stop] = replace(
-                    control, suggestion=suggestion, speech=suggested_speech(utterance, suggestion.hedged)
-                )
-
-        def confirmed(finding: Finding) -> Finding | None:
-            after, icon = RULES[finding.rule].after, icons.get(_key(finding))
-            return after(finding, twins.labels_elsewhere(icon) if icon else []) if after else finding
-
-        findings = (_with_borrowed(finding, borrowed) for finding in filter(None, map(confirmed, result.findings)))
-        shown, hidden = self.settings.config.filter(findings)
-        matches = tuple(_with_borrowed(match, borrowed) for match in result.matches)
+        """Borrows labels from other screens, words each suggestion, and applies the team's configuration."""
+        result, icons = analysis.result, {icon.stop: icon for icon in analysis.icons}
+        controls, final = list(result.elements), {}
+        for index, utterance in analysis.nameless.items():
+            control, icon = controls[index], icons.get(index)
+            suggestion = control.suggestion
+            if icon and not (suggestion and suggestion.origin is Origin.TEAM):
+                suggestion = twins.borrow(icon) or suggestion
+            speech = suggested_speech(utterance, suggestion.hedged if suggestion else None, control.row_text)
+            controls[index] = final[_key(control)] = replace(control, suggestion=suggestion, speech=speech)
+        shown, hidden = self.settings.config.filter(_as_its_control(finding, final) for finding in result.findings)
+        matches = tuple(_as_its_control(match, final) for match in result.matches)
         return replace(result, elements=tuple(controls), findings=shown, hidden=hidden, matches=matches)
 
 
@@ -296,19 +296,20 @@ def report_picture(screen: Screen) -> bytes | None:
     return encoded.getvalue()
 
 
-def _control(stop: Stop, prediction: Prediction) -> Control:
+def _control(stop: Stop, prediction: Prediction, row_text: str | None) -> Control:
     element, as_is = stop.element, stop.utterance.as_is()
     suggestion = None if stop.label else prediction.suggestions.get(element)
     return Control(
         bounds=element.box,
         label=stop.label,
         suggestion=suggestion,
-        speech=as_is if stop.label else suggested_speech(stop.utterance, suggestion.hedged if suggestion else None),
+        speech=as_is,
         speech_as_is=as_is,
         usage_hint=usage_hint(element),
         role=stop.utterance.role,
         resource_id=element.resource_id,
         class_name=element.class_name,
+        row_text=row_text,
     )
 
 
@@ -316,6 +317,9 @@ def _key(item: Control | Finding | Match) -> object:
     return item.bounds, item.resource_id, item.class_name
 
 
-def _with_borrowed(item: _Item, borrowed: dict[object, Suggestion]) -> _Item:
-    suggestion = None if item.label else borrowed.get(_key(item))
-    return replace(item, suggestion=suggestion) if suggestion else item
+def _as_its_control(item: _Item, nameless: Mapping[object, Control]) -> _Item:
+    """Gives a finding or a match the final suggestion of its control."""
+    if item.label or not (control := nameless.get(_key(item))):
+        return item
+    item = replace(item, suggestion=control.suggestion)
+    return replace(item, row_text=control.row_text) if isinstance(item, Finding) else item

@@ -51,6 +51,14 @@ class Origin(StrEnum):
     PIXELS = "pixels"
 
 
+class Basis(StrEnum):
+    """A kind of evidence that a suggestion rests on."""
+
+    GLYPH = "glyph"
+    ID = "id"
+    NEARBY_TEXT = "nearby text"
+
+
 @dataclass(frozen=True, slots=True)
 class Suggestion:
     text: str
@@ -63,6 +71,9 @@ class Suggestion:
     """Its key in language/meanings.toml, such as `delete` for "Delete account"."""
     language: str | None = ENGLISH
     """The ISO 639 code of the text, or None where that is unknown."""
+    alternatives: tuple[str, ...] = ()
+    """The runners-up: at most two, the likelier first."""
+    basis: tuple[Basis, ...] = ()
 
     @classmethod
     def from_words(cls, text: str, confidence: float, icon: str, origin: Origin, *, copied: bool = False) -> Self:
@@ -94,6 +105,8 @@ class Control:
     class_name: str
     from_pixels: bool = False
     """Read by OCR where the tree is blind; a screen reader does not reach it."""
+    row_text: str | None = None
+    """Where rows repeat one nameless control, the text of this one's row."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +133,8 @@ class Finding:
     selector: Selector | None = field(default=None, repr=False)
     """With `thumbnail` (a PNG), only where `review` or `fix` asked."""
     thumbnail: bytes | None = field(default=None, repr=False)
+    row_text: str | None = None
+    """Where rows repeat one nameless control, the text of this one's row."""
 
     @property
     def offered_label(self) -> Suggestion | None:
@@ -137,7 +152,6 @@ class SkipReason(Enum):
     NO_MODEL = "the model was not run"
     NO_HEAD = "this model has no head for the rule; `python -m models heads` trains it"
     NOT_ENGLISH = "the screen does not seem to be in English, and this rule knows only English words"
-    UNKNOWN_WORDS = "the label is not in English words that the model knows"
     OBSCURED = "it is covered, masked or off the screen"
     CUT_TEXT = "cut by a scroller, so its text may be out of view"
     CUT_SIZE = "cut by a scroller, so its full size is unknown"

@@ -12,6 +12,7 @@ from a11y_assist.cli.common import BAD_INPUT, PipelineOptions, Source, notify
 
 if TYPE_CHECKING:
     from a11y_assist.labels.review import Question
+    from a11y_assist.results import Suggestion
 
 NoIcons = Annotated[bool, typer.Option("--no-icons", help="Do not draw the controls, as for a screen reader.")]
 
@@ -58,7 +59,7 @@ def review(
 def _present(question: "Question", number: str, *, icons: bool) -> None:
     from a11y_assist.outputs.listings import show_icon
     from a11y_assist.outputs.terminal import Line, line, show
-    from a11y_assist.outputs.wording import counted, element_name, provenance
+    from a11y_assist.outputs.wording import basis_sentence, counted, element_name, provenance
     from a11y_assist.results import Remedy
 
     finding, suggestion = question.finding, question.finding.suggestion
@@ -70,7 +71,14 @@ def _present(question: "Question", number: str, *, icons: bool) -> None:
     lines: list[Line] = [] if finding.remedy is Remedy.LABEL else [line((finding.message, "yellow"))]
     if suggestion:
         lines.append(line(("Suggested: ", ""), (f'"{suggestion.text}"', "bold"), (f" ({provenance(suggestion)})", "")))
+        lines += [line((sentence, "dim")) for sentence in [basis_sentence(suggestion)] if sentence]
+        lines += [line((f'{key}: "{text}"', "")) for key, text in _runners_up(suggestion).items()]
     show(lines if suggestion else [*lines, line(("No suggestion.", ""))])
+
+
+def _runners_up(suggestion: "Suggestion | None") -> dict[str, str]:
+    """Returns the other labels on offer, by the key that picks each."""
+    return {str(key): text for key, text in enumerate(suggestion.alternatives if suggestion else (), 2)}
 
 
 def _decide(question: "Question", file: Path) -> str:
@@ -81,6 +89,8 @@ def _decide(question: "Question", file: Path) -> str:
 
     suggestion = question.finding.suggestion
     offer = "Accept, edit, reject, skip or quit? (a/e/r/s/q) " if suggestion else "Edit, skip or quit? (e/s/q) "
+    runners_up = _runners_up(suggestion)
+    offer = offer.replace("(a/", f"(a/{'/'.join(runners_up)}/") if runners_up else offer
     while True:
         word, _, rest = _ask(offer).partition(" ")
         choice = _CHOICES.get(word.lower() or "skip") if not rest or word.lower() in ("e", "edit") else None
@@ -95,7 +105,7 @@ def _decide(question: "Question", file: Path) -> str:
             notify(f"Rejected, in {file}.")
             print()
             return "rejected"
-        text = suggestion.text if choice == "accept" and suggestion else ""
+        text = suggestion.text if choice == "accept" and suggestion else runners_up.get(word + rest, "")
         if choice == "edit":
             text = spoken(rest or _ask("Label: "))
         if text:

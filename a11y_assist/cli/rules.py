@@ -27,10 +27,12 @@ def _find(rule_id: str) -> "Rule":
     from difflib import get_close_matches
 
     from a11y_assist.errors import BadInput
-    from a11y_assist.rules import RULES
+    from a11y_assist.rules import RETIRED_RULES, RULES
 
     if rule_id in RULES:
         return RULES[rule_id]
+    if rule_id in RETIRED_RULES:
+        raise BadInput(f"The rule {rule_id} was retired, as most of its findings were false. See the changelog.")
     close = get_close_matches(rule_id, RULES, n=1)
     next_step = f"Did you mean {close[0]}?" if close else "`a11y-assist rules` lists them."
     raise BadInput(f'There is no rule "{rule_id}". {next_step}')

@@ -1,6 +1,6 @@
 """What a model makes of a screen, as plain data, and the interface that the pipeline asks it through."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,13 +18,11 @@ if TYPE_CHECKING:
 
 
 class Head(StrEnum):
-    """A kind of answer that a predictor can be asked for. All but the first two are files in a model's `heads/`."""
+    """A kind of answer that a predictor can be asked for. The last is a file in a model's `heads/`."""
 
     LABELS = "labels"
     TOKENS = "tokens"
     ELEMENT_CLASS = "element-class"
-    LABEL_FIT = "label-fit"
-    GROUPING = "grouping"
 
 
 class Glyph(NamedTuple):
@@ -32,22 +30,6 @@ class Glyph(NamedTuple):
 
     pixels: NDArray[np.uint8]
     vector: Vector
-
-
-class LabelDoubt(NamedTuple):
-    """A label that does not seem to name its icon."""
-
-    icon: str
-    fit: float | None
-    """None if the model knows none of the label's words."""
-
-
-class TextGroup(NamedTuple):
-    """A container of several stops, with the probability that they are one item."""
-
-    container: Element
-    stops: Sequence[Element]
-    probability: float
 
 
 @dataclass(frozen=True)
@@ -63,8 +45,6 @@ class Prediction:
     glyphs: Mapping[Element, Glyph] = field(default_factory=dict)
     widgets: Mapping[Element, Mapping[Widget, float]] = field(default_factory=dict)
     """For each clickable plain view, the probability that it really is each widget."""
-    label_doubts: Mapping[Element, LabelDoubt] = field(default_factory=dict)
-    text_groups: Sequence[TextGroup] = ()
     text_lines: tuple[TextLine, ...] | None = None
     """None unless the whole screenshot was read by OCR."""
     tokens: "EncodedScreen | None" = None

@@ -7,11 +7,11 @@ from pathlib import Path
 from a11y_assist.inference.crops import cut_line
 from a11y_assist.inference.encoder import EncodedScreen, Encoder, Encoding, unit
 from a11y_assist.inference.guesses import Guess
-from a11y_assist.inference.heads import doubt_labels, predict_groups, predict_widgets
 from a11y_assist.inference.inputs import NO_CROP, ModelInput, model_input_of
 from a11y_assist.inference.prediction import Glyph, Head, Prediction, Predictor
 from a11y_assist.inference.sync import in_sync
 from a11y_assist.inference.tree import group_lines
+from a11y_assist.inference.widgets import predict_widgets
 from a11y_assist.language.meanings import meaning_of
 from a11y_assist.ocr.engine import TextLine, read_line
 from a11y_assist.privacy.fields import names_secret
@@ -68,8 +68,6 @@ class OnnxPredictor(Predictor):
                 if index not in inputs.blank
             },
             widgets=predict_widgets(screen, encoded, self.encoder) if Head.ELEMENT_CLASS in answered else {},
-            label_doubts=doubt_labels(screen, encoded, self.encoder) if Head.LABEL_FIT in answered else {},
-            text_groups=predict_groups(screen, encoded, self.encoder) if Head.GROUPING in answered else (),
             tokens=self.encoder.complete(encoded) if Head.TOKENS in heads else None,
         )
 

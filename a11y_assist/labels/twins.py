@@ -97,11 +97,6 @@ class Twins:
             return None  # the arrow that is "Collapse" in a search bar is "Back" elsewhere
         return Suggestion.from_words(label, confidence, guess.icon, Origin.TWIN)
 
-    def labels_elsewhere(self, icon: Icon) -> list[str]:
-        """Returns the labels of the twins that surely do the same, oldest first. Rows may each have their own."""
-        twins = (it for it in self._twins_of(icon) if it.id_name == icon.id_name and not (it.in_row or icon.in_row))
-        return [twin.label for twin in twins if twin.label and (icon.same_id(twin) or icon.same_position(twin))]
-
     def _twins_of(self, icon: Icon) -> list[Icon]:
         return [known for known in self._labelled.get((icon.package, icon.guess.icon), ()) if icon.is_twin_of(known)]
 

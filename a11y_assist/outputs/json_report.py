@@ -45,6 +45,7 @@ def _element(control: Control) -> dict[str, Any]:
         "bounds": list(control.bounds),
         "label": control.label,
         **suggestion_fields(control.suggestion),
+        "row_text": control.row_text,
         "speech": control.speech,
         "speech_as_is": control.speech_as_is,
         "usage_hint": control.usage_hint,
@@ -63,6 +64,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "message": finding.message,
         "label": finding.label,
         **suggestion_fields(finding.suggestion),
+        "row_text": finding.row_text,
         "remedy": finding.remedy and finding.remedy.value,
         "evidence": dict(finding.evidence),
         "resource_id": finding.resource_id,
@@ -80,6 +82,8 @@ def suggestion_fields(suggestion: Suggestion | None) -> dict[str, Any]:
         "origin": suggestion and suggestion.origin.value,
         "meaning": suggestion and suggestion.meaning,
         "language": suggestion and suggestion.language,
+        "alternatives": list(suggestion.alternatives) if suggestion else [],
+        "basis": list(suggestion.basis) if suggestion else [],
     }
 
 

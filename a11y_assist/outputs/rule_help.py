@@ -30,7 +30,7 @@ the edge. |
 | no screenshot, density or OCR | The rule needs it. A black screenshot, as of a secure window, counts as none. |
 | another screen | The screenshot does not fit the dump, so no rule reads its pixels. |
 | no model | The rule is from the model, and `--no-model` was given or the `--model` has no head for it. |
-| not English | The rule knows only English words. All but `misleading-label` still report those that they find. |"""
+| not English | The rule knows only English words. It still reports those that it finds. |"""
 
 
 def listing() -> Iterator[Line]:

@@ -91,7 +91,9 @@ class Problem:
         screens = self.by_screen
         named = [here[0].name + (f" ({len(here)} times)" if len(here) > 1 else "") for here in screens[:most]]
         rest = f" and {counted(len(screens) - most, 'more screen')}" if len(screens) > most else ""
-        return ", ".join(named) + rest
+        rows = list(dict.fromkeys(f'"{it.finding.row_text}"' for it in self.occurrences if it.finding.row_text))
+        in_rows = f"; in the rows {', '.join(rows[:most])}{' and others' * (len(rows) > most)}" if rows else ""
+        return ", ".join(named) + rest + in_rows
 
 
 class Section(NamedTuple):

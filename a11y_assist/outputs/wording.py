@@ -52,5 +52,10 @@ def suggestion_sentence(finding: Finding) -> str:
     return f'Suggested label: "{label.text}" ({provenance(label)}).' if label else ""
 
 
+def basis_sentence(suggestion: Suggestion) -> str:
+    return f"It rests on the {' and the '.join(suggestion.basis)}." if suggestion.basis else ""
+
+
 def finding_sentence(finding: Finding) -> str:
-    return f"{element_name(finding)}: {finding.message} {suggestion_sentence(finding)}".rstrip()
+    row = f' in the row "{finding.row_text}"' if finding.row_text else ""
+    return f"{element_name(finding)}{row}: {finding.message} {suggestion_sentence(finding)}".rstrip()

@@ -9,10 +9,12 @@ from a11y_assist.rules.rule import Rule
 _MODULES = """
 missing_label small_target editable_description duplicate_bounds text_contrast image_contrast junk_label label_in_name
 duplicate_label redundant_description vague_link unreachable_action unlabelled_image unknown_class unexposed_text
-misleading_label missing_role ungrouped_content inconsistent_label
+missing_role
 """
 _RULES: list[Rule] = [import_module(f"{__name__}.{module}").RULE for module in _MODULES.split()]
 RULES = {rule.id: rule for rule in _RULES}
+RETIRED_RULES = ("inconsistent-label", "misleading-label", "ungrouped-content")
+"""Rules of release 0.1.0 that had too many false alarms. A stored file may still name them."""
 
 
 def enabled_rules(on: Collection[str] = (), off: Collection[str] = ()) -> list[Rule]:

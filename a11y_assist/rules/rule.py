@@ -1,13 +1,13 @@
 """What a rule is, and what it reports."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from a11y_assist.inference.prediction import Head, Prediction
 from a11y_assist.language.words import spoken
-from a11y_assist.results import Finding, Remedy, Severity, SkipReason
+from a11y_assist.results import Remedy, Severity, SkipReason
 from a11y_assist.screen import Box, Element, Screen, Stop, Widget
 from a11y_assist.screen.element import IMAGES
 from a11y_assist.screen.screenshot import colour_range
@@ -147,8 +147,6 @@ class Rule:
     english_only: bool = False
     head: Head | None = None
     """The model's answer that it reads."""
-    after: Callable[[Finding, Sequence[str]], Finding | None] | None = None
-    """For a rule that needs other screens. It confirms or drops a finding, given the labels of the icon's twins."""
     on_by_default: bool = True
 
     @property

@@ -82,8 +82,10 @@ class Utterance(NamedTuple):
         return _join((*self.state, name, self.role.lower(), mark, *self.context))
 
 
-def suggested_speech(nameless: Utterance, guess: str | None) -> str:
-    return nameless.with_guess(guess, "suggested") if guess else nameless.with_guess("Unlabelled", "")
+def suggested_speech(nameless: Utterance, guess: str | None, row_text: str | None = None) -> str:
+    """Words a nameless stop with its guess, marked as one, and the row that it is in unless the guess says that."""
+    row = f"for {row_text}" if row_text and row_text.rstrip(":：* ") not in (guess or "") else ""
+    return nameless.with_guess(guess or "Unlabelled", _join(("suggested" if guess else "", row)))
 
 
 def role_of(element: Element) -> str:

@@ -14,6 +14,7 @@ TASKS: tuple[str, ...] = (
     "label_fit",
     "element_class",
     "grouping",
+    "consistency",
     "tree",
     "app_type",
     "layout",

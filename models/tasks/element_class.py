@@ -13,9 +13,9 @@ from sklearn.metrics import f1_score
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from a11y_assist.inference.heads import class_inputs
 from a11y_assist.inference.inputs import WIDGET_NUMBERS, Trait, model_input_of
 from a11y_assist.inference.prediction import Head
+from a11y_assist.inference.widgets import class_inputs
 from a11y_assist.screen import Element, Widget
 from models.tasks import Figure
 from models.tasks.fitting import fit

@@ -7,17 +7,18 @@ how an ungrouped card is dumped.
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from sklearn.metrics.cluster import pair_confusion_matrix
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from a11y_assist.inference.heads import PAIR_FACTS, pair_inputs
-from a11y_assist.inference.inputs import model_input_of
-from a11y_assist.inference.prediction import Head
+from a11y_assist.inference.features import Kind
+from a11y_assist.inference.inputs import Node, model_input_of
+from a11y_assist.results import Vector
 from a11y_assist.screen import Element, Screen
 from models.tasks import Figure
 from models.tasks.fitting import fit
@@ -25,10 +26,14 @@ from models.tasks.storage import Arrays, Runner, export_head, load_exported, loa
 from models.tasks.workbench import Workbench
 from models.tensors import tensors
 
+HEAD = "grouping"
+PAIR_FACTS = 22
+_REACH = 6
+"""How far ahead in the dump a node's partners are sought, which keeps the work linear."""
 _READ, _WIDTH = 24, 96
 _LARGEST_GROUP = 0.3
 """As a share of the display. A larger stop is a page that happens to be focusable."""
-_NO_FUSION = f"{Head.GROUPING}-unfused"
+_NO_FUSION = f"{HEAD}-unfused"
 
 
 class Example(NamedTuple):
@@ -84,14 +89,12 @@ def train(bench: Workbench) -> None:
     groups = [example.groups for example in examples]
     sample = next(example.fused for example in examples if len(example.groups) > 3)
     rows = {"tokens": "nodes", "first": "pairs", "second": "pairs", "facts": "pairs"}
-    export_head(
-        bench, Head.GROUPING, fit_head([example.fused for example in examples], groups), sample, "chances", rows
-    )
+    export_head(bench, HEAD, fit_head([example.fused for example in examples], groups), sample, "chances", rows)
     save_head(bench, _NO_FUSION, fit_head([example.unfused for example in examples], groups))
 
 
 def evaluate(bench: Workbench) -> list[Figure]:
-    head, examples = load_exported(bench, Head.GROUPING), list(_examples(bench, "dev"))
+    head, examples = load_exported(bench, HEAD), list(_examples(bench, "dev"))
     no_fusion = load_head(bench, _NO_FUSION, PairHead(examples[0].fused["tokens"].shape[1]), "chances")
     figures = []
     for removed, containers in ((True, "removed"), (False, "left as silent layouts")):
@@ -224,3 +227,43 @@ def clusters(
         leaders.append(max(means, key=means.__getitem__))
         groups.setdefault(leaders[-1], []).append(node)
     return list(groups.values())
+
+
+def pair_inputs(
+    nodes: Sequence[Node], tokens: Mapping[tuple[Kind, int], Vector], indices: Sequence[int]
+) -> dict[str, NDArray[Any]]:
+    """Builds the grouping head's inputs for two or more `indices` in dump order."""
+    pairs = [(one, other) for other in range(len(indices)) for one in range(max(0, other - _REACH), other)]
+    first, second = np.array(pairs, np.int64).T
+    chosen = [nodes[index] for index in indices]
+    boxes = np.array([node.box for node in chosen], np.float32)
+    one, other = boxes[first], boxes[second]
+    gaps = np.maximum(other[:, :2] - one[:, 2:], one[:, :2] - other[:, 2:])
+    offsets = 60 * np.concatenate((other - one, gaps, one[:, 2:] - one[:, :2], other[:, 2:] - other[:, :2]), 1)
+    lengths = np.array([len(node.text or node.description) for node in chosen])
+    counts = np.column_stack(
+        (second - first, np.subtract(*np.array(indices)[[second, first]]), lengths[first], lengths[second])
+    )
+    ties = np.array([_ties(chosen[one], chosen[other]) for one, other in pairs])
+    facts = np.concatenate((offsets, counts, ties), 1)
+    return {
+        "tokens": np.array([tokens[Kind.VH, index] for index in indices]),
+        "first": first,
+        "second": second,
+        "facts": (np.sign(facts) * np.log1p(np.abs(facts))).astype(np.float32),
+    }
+
+
+def _ties(one: Node, other: Node) -> tuple[int, ...]:
+    forks = zip(one.path, other.path, strict=False)
+    shared = next((depth for depth, (mine, theirs) in enumerate(forks) if mine != theirs), len(one.path))
+    return (
+        len(one.path) - shared,
+        max(0, len(other.path) - shared),
+        shared,
+        one.id_words == other.id_words != (),
+        one.id_words[:1] == other.id_words[:1] != (),
+        bool(one.id_words),
+        one.widget == other.widget,
+        one.path[-1:] == other.path[-1:],
+    )

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from a11y_assist.inference.features import END, Kind
-from a11y_assist.inference.heads import is_exempt, label_fit, word_numbers
-from a11y_assist.inference.prediction import Head
+from a11y_assist.inference.features import END, Kind, Lexicon, label_words
 from a11y_assist.language.detection import ENGLISH, detect_language
+from a11y_assist.language.meanings import OPEN_ENDED_ICONS, TOGGLE_ICONS
+from a11y_assist.language.words import FILLER, stem
 from a11y_assist.results import Vector
 from models.data.app_icons import read_app_icons
 from models.data.concepts import load_concepts
@@ -28,6 +28,9 @@ from models.tasks.fitting import fit
 from models.tasks.storage import Runner, export_head, load_exported, load_head, runner, save_head
 from models.tasks.workbench import Workbench
 
+HEAD = "label-fit"
+LABEL_WORDS = 4
+_ANY_NAME = OPEN_ENDED_ICONS | TOGGLE_ICONS
 _WIDTH = 64
 _WORDS_FORGOTTEN = 0.12
 _NEARLY_SEEN = 0.02
@@ -111,7 +114,7 @@ def train(bench: Workbench) -> None:
     least_fit = _threshold(_worst_fits(runner(head, "ratios"), _untouched(bench), bench))
     export_head(
         bench,
-        Head.LABEL_FIT,
+        HEAD,
         LabelAlarm(head, least_fit),
         {"words": words[:3]},
         "ratios",
@@ -158,7 +161,7 @@ def _look_alikes(sightings: Sequence[Sighting]) -> list[tuple[str, str]]:
 
 
 def evaluate(bench: Workbench) -> list[Figure]:
-    head, icons, untouched = load_exported(bench, Head.LABEL_FIT), bench.encoder.record.icons, _untouched(bench)
+    head, icons, untouched = load_exported(bench, HEAD), bench.encoder.record.icons, _untouched(bench)
     probe = load_head(bench, _PROBE, IconProbe(len(untouched[0].unfused), len(icons)), "scores")
     scores = torch.from_numpy(probe({"tokens": np.array([each.unfused for each in untouched])})["scores"])
     unfused = [
@@ -230,3 +233,31 @@ def _sightings(bench: Workbench, split: str) -> Iterator[Sighting]:
                 label = label if english and detect_language(label) in (None, ENGLISH) else ""
                 known, id_words = controls[name].get(element.box), inputs.nodes[index].id_words
                 yield Sighting(screen.package, label, known, guess.icon_probabilities, token, id_words)
+
+
+def _words(label: str) -> list[str]:
+    return [word for word in label_words(label[:200].lower()) if word not in FILLER and not word.isdecimal()]
+
+
+def is_exempt(label: str, id_words: Sequence[str]) -> bool:
+    """Tells whether a label is a sentence or echoes the id, and so need not name the icon."""
+    words, stems = _words(label), set(map(stem, id_words))
+    echoes = (stem(word)[: len(each)] == each[: len(stem(word))] for word in words for each in stems if len(each) > 2)
+    return len(words) > LABEL_WORDS or any(echoes)
+
+
+def word_numbers(labels: Sequence[str], lexicon: Lexicon) -> NDArray[np.int64]:
+    """Returns [labels, LABEL_WORDS]. Words that the lexicon lacks share the number after its last."""
+    unknown = len(lexicon.words)
+    rows = [[lexicon.numbers.get(word, unknown) for word in _words(label)] for label in labels]
+    return np.array([(row + [END] * LABEL_WORDS)[:LABEL_WORDS] for row in rows], np.int64)
+
+
+def label_fit(ratios: NDArray[np.float32], icon_probabilities: Mapping[str, float], icons: Sequence[str]) -> float:
+    """Returns how much likelier the label is to be this control's own than another's; 1 says nothing either way.
+
+    `ratios` is the head's answer to that for each icon class. Doubt about the icon, and a logo or a photo, which any
+    words may name, count as 1.
+    """
+    judged = {icon: probability for icon, probability in icon_probabilities.items() if icon not in _ANY_NAME}
+    return 1 + sum(probability * (float(ratios[icons.index(icon)]) - 1) for icon, probability in judged.items())

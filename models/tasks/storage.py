@@ -10,12 +10,14 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from a11y_assist.errors import BadInput
+from a11y_assist.onnx_session import Network
 from a11y_assist.storage import write_atomically
 from models.export import to_onnx
 from models.tasks.workbench import Workbench
 from models.tensors import tensors
 
 Arrays = Mapping[str, NDArray[Any]]
+_RESEARCH_HEADS = ("label-fit", "grouping")
 Runner = Callable[[Arrays], Arrays]
 
 
@@ -27,13 +29,18 @@ def export_head(
     `more` names the outputs after the first.
     """
     varying = {each: {0: axis} for each, axis in rows.items()}
-    write_atomically(bench.encoder.head_path(name), to_onnx(head, tensors(sample), (output, *more), varying))
+    write_atomically(_exported_path(bench, name), to_onnx(head, tensors(sample), (output, *more), varying))
 
 
 def load_exported(bench: Workbench, name: str) -> Runner:
-    if head := bench.encoder.head(name):
-        return head
-    raise _untrained(bench.encoder.head_path(name))
+    if not (path := _exported_path(bench, name)).exists():
+        raise _untrained(path)
+    return Network(path, "cpu")
+
+
+def _exported_path(bench: Workbench, name: str) -> Path:
+    """Returns the model's own folder for a head that testers use, and the folder of runs for any other."""
+    return bench.runs / f"{name}.onnx" if name in _RESEARCH_HEADS else bench.encoder.head_path(name)
 
 
 def save_head(bench: Workbench, name: str, head: torch.nn.Module) -> None:

@@ -20,12 +20,11 @@ from a11y_assist.sources import DEMO_FOLDER
 from device import Slide
 from device.rig import HAS_ADB, Rig
 from tests import trees
-from tests.trees import dump, node, text
+from tests.trees import text
 from tests.watch.watcher import Watcher
 
 SCREENS = sorted(path.stem for path in DEMO_FOLDER.glob("*.xml"))
-MODEL_RULES = ["misleading-label", "missing-role", "ungrouped-content"]
-FIRST_BIN = [922, 761, 1048, 887]
+MODEL_RULES = ["missing-role"]
 
 
 @pytest.fixture
@@ -54,9 +53,9 @@ def reasons(screen, rule):
 
 
 @pytest.mark.parametrize("name", SCREENS)
-def test_a_screen_keeps_its_own_screenshot_and_has_no_false_label_or_role(audit, name):
+def test_a_screen_keeps_its_own_screenshot_and_has_no_false_role(audit, name):
     screen = audit(capture(name))
-    assert (screen["notes"], found(screen, "misleading-label"), found(screen, "missing-role")) == ([], [], [])
+    assert (screen["notes"], found(screen, "missing-role")) == ([], [])
 
 
 @pytest.mark.parametrize(("name", "picture"), list(zip(SCREENS, [*SCREENS[1:], SCREENS[0]], strict=True)))
@@ -97,26 +96,6 @@ def test_any_boxes_on_any_picture_give_finite_evidence(size, texts):
     assert all(np.isfinite(part).all() for part in gather_evidence(shown) or ())
 
 
-def test_a_bin_described_as_share_is_misleading(audit):
-    screen = audit(capture("04-budget", {"remove": {"content-desc": "Share"}}))
-    first = found(screen, "misleading-label")[0]
-    assert (first["bounds"], first["severity"], first["evidence"]["icon"]) == (FIRST_BIN, "warning", "delete")
-    assert "model" in first["message"]
-
-
-@pytest.mark.parametrize("label", ["Delete", "Remove cost", "Discard", "Move to trash"])
-def test_a_bin_may_have_any_fitting_name(audit, label):
-    screen = audit(capture("04-budget", {"remove": {"content-desc": label, "resource-id": ""}}))
-    assert not found(screen, "misleading-label")
-
-
-@pytest.mark.parametrize("label", ["Partager", "Löschen", "Удалить", "删除"])
-def test_a_label_in_another_language_is_set_aside(audit, label):
-    screen = audit(capture("04-budget", {"remove": {"content-desc": label}}))
-    assert not found(screen, "misleading-label")
-    assert "English" in reasons(screen, "misleading-label")[0]
-
-
 @pytest.mark.parametrize(
     ("name", "control", "role"), [("04-budget", "fab", "button"), ("05-settings", "toggle", "switch")]
 )
@@ -128,23 +107,9 @@ def test_a_plain_view_is_told_its_role(audit, name, control, role):
     }
 
 
-def test_a_row_that_takes_three_swipes_is_ungrouped(audit):
-    loose = {"cost": {"clickable": "false", "focusable": "false"}}
-    findings = found(audit(capture("04-budget", loose)), "ungrouped-content")
-    assert [each["evidence"]["stops"] for each in findings] == [3] * 5
-    assert not found(audit(capture("04-budget")), "ungrouped-content")
-
-
-def test_paragraphs_are_no_card(audit):
-    words = "Water the plant when the top of the soil is dry, and keep it out of the sun."
-    paragraphs = (text(words, (40, top, 1040, top + 150)) for top in (300, 500, 700))
-    Path("page.xml").write_bytes(dump(node("LinearLayout", (0, 280, 1080, 880), *paragraphs)))
-    assert not found(audit("page.xml"), "ungrouped-content")
-
-
 def test_a_rule_says_why_the_model_could_not_answer(audit):
     shutil.copytree(SHIPPED_MODEL, "bare", ignore=shutil.ignore_patterns(HEADS_FOLDER))
-    path = capture("04-budget", {"cost": {"clickable": "false", "focusable": "false"}})
+    path = capture("04-budget", {"fab": {"class": "android.view.View"}})
     without, bare = audit(path, "--no-model"), audit(path, "--model", "bare")
     for rule in MODEL_RULES:
         assert reasons(without, rule) == ["the model was not run"]
@@ -157,9 +122,9 @@ def test_the_rules_share_one_encoder_pass_and_describe_runs_none_of_their_heads(
         Network, "__call__", lambda self, arrays: passes.append("crops" in arrays) or call(self, arrays)
     )
     monkeypatch.setattr(Encoder, "head", lambda self, name: heads.append(name) or head(self, name))
-    path, ours = capture("04-budget"), {"sync", "label-fit", "element-class", "grouping"}
+    path, ours = capture("04-budget"), {"sync", "element-class"}
     run("describe", path)
     assert not ours.intersection(heads)
     passes.clear()
-    audit(capture("04-budget", {"cost": {"clickable": "false", "focusable": "false"}}))
+    audit(capture("04-budget", {"fab": {"class": "android.view.View"}}))
     assert (sum(passes), ours.intersection(heads)) == (1, ours)

@@ -4,9 +4,12 @@ from pathlib import Path
 import pytest
 
 from a11y_assist import Auditor
+from a11y_assist.inference.predictor import OnnxPredictor
 from a11y_assist.pipeline import LOOK_AHEAD
+from a11y_assist.sources import find_captures
+from models.tasks.consistency import renamed_icons
 from tests.icons import DARK, cell, guess, run, save_capture, screenshot
-from tests.trees import button, dump, node, text
+from tests.trees import button, dump, text
 
 HERE, THERE = cell(0), cell(4, 3)
 LABEL = "Sow seeds"
@@ -118,53 +121,12 @@ def test_watch_remembers_earlier_screens(monkeypatch):
     assert json.loads(last)["elements"][0]["suggestion"] == LABEL
 
 
-def inconsistent(*options):
-    findings = (finding for screen in screens("audit", *options) for finding in screen["findings"])
-    return [finding for finding in findings if finding["rule"] == "inconsistent-label"]
-
-
-@pytest.fixture
-def _rule_on():
-    Path("a11y-assist.toml").write_text('format = 1\n[rules]\ninconsistent-label = "warning"\n')
-
-
-@pytest.mark.usefixtures("_rule_on")
-def test_a_second_name_for_one_control_is_a_warning_from_the_model():
-    capture("a", desc=LABEL)
-    capture("b", desc="Plant more", box=THERE)
-    (finding,) = inconsistent()
-    assert (finding["severity"], finding["label"], finding["evidence"]) == (
-        "warning",
-        "Plant more",
-        {"elsewhere": LABEL},
-    )
-    assert "model" in finding["message"] and finding["fingerprint"]
-
-
-def test_the_rule_is_off_unless_asked_for():
-    capture("a", desc=LABEL)
-    capture("b", desc="Plant more")
-    assert inconsistent() == []
-
-
-@pytest.mark.usefixtures("_rule_on")
 @pytest.mark.parametrize(
-    "labels", [("Add", "Add seeds"), ("Open panel", "Close panel"), ("Add", "添加"), ("Add", "ADD.")]
+    ("labels", "renamed"),
+    [((LABEL, "Plant more"), True), (("Add", "Add seeds"), False), (("Open panel", "Close panel"), False)],
 )
-def test_a_fuller_name_another_state_or_another_language_is_consistent(labels):
+def test_the_consistency_task_finds_a_second_name_for_one_control(labels, renamed):
     for name, label in zip("ab", labels, strict=True):
         capture(name, desc=label)
-    assert inconsistent() == []
-
-
-@pytest.mark.usefixtures("_rule_on")
-def test_the_icons_of_rows_may_each_have_their_own_name():
-    boxes = cell(5), cell(5, 1)
-    rows = [
-        node("ViewGroup", (0, box[1], 1080, box[3]), button(box, id="sow", desc=label))
-        for box, label in zip(boxes, (LABEL, "Plant more"), strict=True)
-    ]
-    save_capture(
-        Path("shots/a.xml"), node("RecyclerView", (0, 0, 1080, 2400), *rows), icons=dict.fromkeys(boxes, "plus")
-    )
-    assert inconsistent() == []
+    shown = (each.load() for each in find_captures(Path("shots")))
+    assert list(renamed_icons(shown, OnnxPredictor())) == [labels] * renamed

@@ -7,14 +7,14 @@ import numpy as np
 import torch
 
 from a11y_assist.inference.features import Kind
-from a11y_assist.inference.heads import label_fit, pair_inputs
 from a11y_assist.inference.inputs import WIDGET_NUMBERS, Node, screen_nodes
 from a11y_assist.inference.sync import gather_evidence
 from a11y_assist.screen import Widget
 from a11y_assist.sources import DEMO_FOLDER, find_captures
 from models.tasks import element_class, grouping, sync
 from models.tasks import label_fit as label_task
-from models.tasks.grouping import clusters
+from models.tasks.grouping import clusters, pair_inputs
+from models.tasks.label_fit import label_fit
 from models.tasks.storage import runner
 from tests.trees import node, screen, text
 
