@@ -50,18 +50,23 @@ def button(box, **attributes):
     return node("ImageButton", box, **{"clickable": True, "focusable": True, **attributes})
 
 
-def window(*children, box=DISPLAY, package=PACKAGE):
-    root = node("FrameLayout", box, *children)
+def window(*children, box=DISPLAY, package=PACKAGE, **attributes):
+    root = node("FrameLayout", box, *children, **attributes)
     for element in root.iter():
         element.set("package", package)
     return root
 
 
-def hierarchy(*windows):
+def hierarchy(*windows, **attributes):
     """The XML of a dump with these windows."""
-    root = etree.Element("hierarchy", rotation="0")
+    root = etree.Element("hierarchy", rotation="0", **attributes)
     root.extend(map(copy.deepcopy, windows))
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8")
+
+
+def agent_dump(*windows):
+    """The XML that the on-device agent sends for these windows."""
+    return hierarchy(*windows, source="a11y-assist-agent")
 
 
 def dump(*children, **window_options):

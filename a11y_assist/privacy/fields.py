@@ -28,7 +28,8 @@ _DOTS = "•●*·∙"
 # The length of the shortest usual PIN.
 _DISTINCTIVE_LENGTH = 4
 
-_WORDED = ("text", "description", "hint", "error", "tooltip", "pane_title")
+_WORDED: tuple[str, ...] = ("text", "description", "hint", "error", "tooltip", "pane_title")
+_WORDED += ("state_description", "role_description", "action_labels", "window_title")
 _INSIDE_WORD = re.compile(r"(?<=[A-Za-z])[A-Za-z]|(?<=\d)\d")
 _LONGEST_SPELLED = 12
 

@@ -6,13 +6,40 @@ A dump holds no superclasses, so a subclass is known by its name's ending, as in
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from a11y_assist.screen.box import Box
 
 WITHHELD = "(withheld)"
 """Takes the value's place, so that a node which said only the value does not become nameless."""
+
+ACTION_END = "\0"
+
+
+class WindowType(IntEnum):
+    """The types of `AccessibilityWindowInfo`."""
+
+    APPLICATION = 1
+    INPUT_METHOD = 2
+    SYSTEM = 3
+    ACCESSIBILITY_OVERLAY = 4
+    SPLIT_SCREEN_DIVIDER = 5
+    MAGNIFICATION_OVERLAY = 6
+
+
+class RangeType(IntEnum):
+    INT = 0
+    FLOAT = 1
+    PERCENT = 2
+
+
+class RangeInfo(NamedTuple):
+    type: RangeType
+    min: float
+    max: float
+    current: float
 
 
 class Widget(StrEnum):
@@ -113,13 +140,48 @@ class Element:
     secret_length: int = 0
     """0 also where the withheld text may have been the hint."""
 
-    # Only Appium reports these.
+    # Only Appium and the agent report these.
     important: bool | None = None
     heading: bool = False
     pane_title: str = ""
     tooltip: str = ""
     error: str = ""
+    input_type: int = 0
+    """The bits of `android.text.InputType`."""
+    showing_hint: bool = False
+    screen_reader_focusable: bool = False
+    """`focusable` is then set too, since a screen reader treats the two alike."""
+    live_region: int = 0
+    """0 for none, 1 for polite and 2 for assertive."""
+    state_description: str = ""
+    role_description: str = ""
 
+    # Only the agent reports these.
+    from_agent: bool = False
+    """The dump is the agent's, so what it does not report is truly absent."""
+    node_id: int | None = None
+    label_for: "Element | None" = field(default=None, repr=False)
+    labeled_by: "Element | None" = field(default=None, repr=False)
+    traversal_before: "Element | None" = field(default=None, repr=False)
+    traversal_after: "Element | None" = field(default=None, repr=False)
+    range: RangeInfo | None = None
+    collection_rows: int | None = None
+    """Negative where the collection does not know; likewise `collection_columns`."""
+    collection_columns: int | None = None
+    item_row: int | None = None
+    item_column: int | None = None
+    action_labels: str = ""
+    """`custom_actions` as one string, so that a password is removed from it as from any other."""
+
+    # Only a window's root has these.
+    window_title: str = ""
+    window_type: int = 0
+    """A `WindowType`, or 0 where the dump does not say."""
+    window_active: bool | None = None
+    window_layer: int | None = None
+    """A higher layer is in front."""
+
+    display_id: int = 0
     depth: int = 0
     branch: int = 0
     """Its index among its parent's children."""
@@ -133,6 +195,11 @@ class Element:
     @property
     def actionable(self) -> bool:
         return self.clickable or self.long_clickable or self.focusable
+
+    @property
+    def custom_actions(self) -> list[str]:
+        """The labels of its custom accessibility actions. An unnamed one has an empty label."""
+        return self.action_labels.split(ACTION_END)[:-1]
 
     @property
     def id_name(self) -> str:

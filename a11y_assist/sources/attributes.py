@@ -1,0 +1,219 @@
+"""Maps a node's attributes to an Element, and back. The names are uiautomator's, Appium's and the agent's."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+
+from a11y_assist.errors import BadInput
+from a11y_assist.screen import Box, Element
+from a11y_assist.screen.element import ACTION_END, RANGES, WITHHELD, RangeInfo, RangeType, widget_of
+
+CAPTURE_AGAIN = "Capture the screen again."
+
+_BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
+_INTEGER = re.compile(r"-?\d{1,19}")
+_JAVA_FLOAT = re.compile(r"-?\d+\.\d+(E-?\d+)?")
+# android.text.InputType: text password, visible password, web password and number password.
+_SECRET_INPUT_TYPES = {0x81, 0x91, 0xE1, 0x12}
+_LONGEST_SECRET = 1_000  # bounds the memory that a `text-length` can ask for
+
+# What only Appium or the agent reports: each attribute, and the field of Element that holds it.
+_WORDS = {
+    "pane-title": "pane_title",
+    "tooltip-text": "tooltip",
+    "error": "error",
+    "state-description": "state_description",
+    "role-description": "role_description",
+    "window-title": "window_title",
+}
+_FLAGS = {
+    "a11y-important": "important",
+    "heading": "heading",
+    "showing-hint": "showing_hint",
+    "screen-reader-focusable": "screen_reader_focusable",
+    "window-active": "window_active",
+}
+_NUMBERS = {
+    "input-type": "input_type",
+    "live-region": "live_region",
+    "node-id": "node_id",
+    "collection-rows": "collection_rows",
+    "collection-columns": "collection_columns",
+    "item-row": "item_row",
+    "item-column": "item_column",
+    "window-type": "window_type",
+    "window-layer": "window_layer",
+}
+_LINKS = {
+    "label-for": "label_for",
+    "labeled-by": "labeled_by",
+    "traversal-before": "traversal_before",
+    "traversal-after": "traversal_after",
+}
+_PLAIN = _WORDS | _FLAGS | _NUMBERS
+_EXTENDED = frozenset({*_PLAIN, *_LINKS, "range-current", "custom-actions", "text-length"})
+_UNSET = Element(Box(0, 0, 0, 0))
+
+
+class ElementReader:
+    """Makes the Elements of one dump, and links those that point at each other."""
+
+    def __init__(self, *, from_agent: bool = False) -> None:
+        self._from_agent = from_agent
+        self._by_id: dict[int, Element] = {}
+        self._links: list[tuple[Element, str, int]] = []
+
+    def read(self, attributes: Mapping[str, str], parent: Element | None, default_class: str = "") -> Element:
+        get = attributes.get
+        bounds = _BOUNDS.fullmatch(get("bounds", "[0,0][0,0]"))
+        if not bounds:
+            raise ValueError("bounds")
+        class_name = get("class", default_class)
+        element = Element(
+            Box(*map(int, bounds.groups())),
+            class_name,
+            widget_of(class_name),
+            get("package", ""),
+            get("resource-id", ""),
+            get("text", ""),
+            get("content-desc", ""),
+            get("hint", ""),
+            clickable=get("clickable") == "true",
+            long_clickable=get("long-clickable") == "true",
+            focusable=get("focusable") == "true",
+            focused=get("focused") == "true",
+            checkable=get("checkable") == "true",
+            checked=get("checked") == "true",
+            selected=get("selected") == "true",
+            scrollable=get("scrollable") == "true",
+            enabled=get("enabled") != "false",
+            visible=get("visible-to-user", get("displayed")) != "false",
+            drawing_order=_drawing_order(get("drawing-order", "")),
+            shown_as_dots=get("password") == "true",
+        )
+        element.from_agent = self._from_agent
+        if parent:
+            parent.adopt(element)
+            element.display_id = parent.display_id
+        else:
+            element.display_id = _integer(get("display-id", "")) or 0
+        if element.widget in RANGES and not self._from_agent and _JAVA_FLOAT.fullmatch(element.text):
+            element.range_value, element.text = element.text, ""  # uiautomator2 and Appium put it in the text
+        if not _EXTENDED.isdisjoint(attributes):
+            self._extend(element, attributes)
+        return element
+
+    def link(self) -> None:
+        """Resolves the links once all nodes are read. One to a node that the dump lacks is dropped."""
+        for element, name, node_id in self._links:
+            setattr(element, name, self._by_id.get(node_id))
+        for element, _, _ in self._links:
+            if element.label_for and not element.label_for.labeled_by:
+                element.label_for.labeled_by = element
+
+    def _extend(self, element: Element, attributes: Mapping[str, str]) -> None:
+        for name in _EXTENDED.intersection(attributes):
+            value = attributes[name]
+            if name in _WORDS:
+                setattr(element, _WORDS[name], value)
+            elif name in _FLAGS and value in ("true", "false"):
+                setattr(element, _FLAGS[name], value == "true")
+            elif name in _NUMBERS and (number := _integer(value)) is not None:
+                setattr(element, _NUMBERS[name], number)
+            elif name in _LINKS and (number := _integer(value)) is not None:
+                self._links.append((element, _LINKS[name], number))
+        if element.node_id is not None:
+            self._by_id[element.node_id] = element
+        element.focusable |= element.screen_reader_focusable
+        if element.showing_hint:
+            element.hint = element.hint or element.text
+        if "range-current" in attributes and (range_info := _range(attributes)):
+            element.range, element.range_value = range_info, str(range_info.current)
+        if "custom-actions" in attributes:
+            element.action_labels = "".join(label + ACTION_END for label in _labels(attributes["custom-actions"]))
+        element.secret = (element.input_type & 0xFFF) in _SECRET_INPUT_TYPES or "text-length" in attributes
+        if element.secret and not element.text and not element.showing_hint:
+            element.text = _dots(element, _integer(attributes.get("text-length", "")) or 0)
+
+
+def _integer(text: str) -> int | None:
+    return int(text) if _INTEGER.fullmatch(text) else None
+
+
+def _drawing_order(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 11 else 0
+
+
+def _range(attributes: Mapping[str, str]) -> RangeInfo | None:
+    try:
+        kind = RangeType(int(attributes.get("range-type", RangeType.FLOAT)))
+        low, high, current = (float(attributes.get(f"range-{name}", 0)) for name in ("min", "max", "current"))
+    except ValueError:
+        return None
+    # Android allows infinite ends, for a range that has no limit.
+    return RangeInfo(kind, low, high, current) if math.isfinite(current) and low <= high else None
+
+
+def _labels(custom_actions: str) -> list[str]:
+    try:
+        labels = json.loads(custom_actions)
+    except (ValueError, RecursionError):
+        labels = None
+    if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
+        raise BadInput(f"A node's custom-actions is not a JSON array of strings. {CAPTURE_AGAIN}")
+    return [label.replace(ACTION_END, " ").encode(errors="replace").decode() for label in labels]
+
+
+def attributes_of(element: Element) -> dict[str, str]:
+    """Returns attributes that `ElementReader` reads to the same element."""
+    text = element.text or ("" if element.range else element.range_value)
+    values: dict[str, object] = {
+        "index": element.branch,
+        "text": _withheld_text(element) if element.text_withheld else text,
+        "resource-id": element.resource_id,
+        "class": element.class_name,
+        "package": element.package,
+        "content-desc": element.description,
+        "checkable": element.checkable,
+        "checked": element.checked,
+        "clickable": element.clickable,
+        "enabled": element.enabled,
+        "focusable": element.focusable,
+        "focused": element.focused,
+        "scrollable": element.scrollable,
+        "long-clickable": element.long_clickable,
+        "password": element.shown_as_dots,
+        "selected": element.selected,
+        "visible-to-user": element.visible,
+        "bounds": "[{},{}][{},{}]".format(*element.box),
+        "drawing-order": element.drawing_order,
+        "hint": element.hint,
+    }
+    values |= {
+        name: value for name, held in _PLAIN.items() if (value := getattr(element, held)) != getattr(_UNSET, held)
+    }
+    values |= {name: target.node_id for name, held in _LINKS.items() if (target := getattr(element, held))}
+    if element.display_id and not element.parent:
+        values["display-id"] = element.display_id
+    if element.range:
+        values |= zip(("range-type", "range-min", "range-max", "range-current"), element.range, strict=True)
+    if element.action_labels:
+        values["custom-actions"] = json.dumps(element.custom_actions)
+    if element.secret and not element.shown_as_dots:
+        values["text-length"] = element.secret_length  # marks it as secret, whatever sign gave it away
+    return {
+        name: str(value).lower() if isinstance(value, bool) else str(value)
+        for name, value in values.items()
+        if value is not None
+    }
+
+
+def _withheld_text(field: Element) -> str:
+    """Stands in for a value that was dropped, so that the field still reads as filled."""
+    return _dots(field, field.secret_length) or (WITHHELD if field.shows_secret else "Password")
+
+
+def _dots(field: Element, length: int) -> str:
+    dot = "●" if "•" in field.hint else "•"  # a text that equals the hint reads as an empty field
+    return dot * min(length, _LONGEST_SECRET)
