@@ -36,6 +36,9 @@ def _call(handset: Handset, method: str, params: Any) -> dict[str, Any]:
     if Fault.AUTOMATION_LOST in handset.faults:
         stack = "java.lang.IllegalStateException: UiAutomation not connected!"
         return {"error": {"code": JAVA_EXCEPTION, "message": "java.lang.IllegalStateException", "data": stack}}
+    if Fault.DUMP_ERROR in handset.faults and method == "dumpWindowHierarchy":
+        handset.calls["dump"] += 1
+        return {"error": {"code": JAVA_EXCEPTION, "message": "java.lang.StackOverflowError", "data": ""}}
     result: Any = None
     match method:
         case "dumpWindowHierarchy":

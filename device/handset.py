@@ -19,7 +19,8 @@ DEFAULT_SIZE = (1080, 2400)
 class Handset:
     """The stand-in's state.
 
-    `calls` counts "dump", "compressed_dump", "screenshot", "tap", "server_start", "push" and "talkback_silenced".
+    `calls` counts "dump", "compressed_dump", "stock_dump", "screenshot", "tap", "agent_start", "server_start", "push"
+    and "talkback_silenced".
     """
 
     def __init__(self, slides: Sequence[Slide], dpi: int) -> None:
@@ -39,6 +40,9 @@ class Handset:
         self.files: dict[str, bytes] = {}
         self.server: threading.Event | None = None  # while the automation server runs: set this to end it
         self.automation_flags = 0
+        self.agent: threading.Event | None = None  # the same for the agent
+        self.agent_program: Sequence[str] = ()  # a command to run as the agent, in place of its imitation
+        self.on_change: Callable[[], None] = lambda: None  # the agent's listener for accessibility events
         self.touch_readers: list[SimpleQueue[tuple[int, int]]] = []
         self.before_screenshot: Callable[[], None] = lambda: None
         self._frames = count(1)
@@ -49,6 +53,12 @@ class Handset:
             self.index = slide % len(self.slides)
             slide = self.slides[self.index]
         self.slide = slide
+        self.changed()
+
+    def changed(self) -> None:
+        """Sends the accessibility event that follows any change on the screen."""
+        if Fault.NO_EVENTS not in self.faults:
+            self.on_change()
 
     def advance(self) -> None:
         self.show(self.index + 1)
@@ -65,9 +75,10 @@ class Handset:
             self.advance()
 
     def crash_server(self) -> None:
-        if server := self.server:
-            self.server = None
-            server.set()
+        """Kills uiautomator2's server, or the agent."""
+        running, self.server, self.agent = (self.server, self.agent), None, None
+        for ended in filter(None, running):
+            ended.set()
 
     @property
     def serving(self) -> bool:
@@ -75,7 +86,7 @@ class Handset:
 
     @property
     def automation_held(self) -> bool:
-        return self.serving or Fault.OTHER_CLIENT in self.faults
+        return self.serving or self.agent is not None or Fault.OTHER_CLIENT in self.faults
 
     @property
     def rotation(self) -> int:
@@ -95,7 +106,7 @@ class Handset:
         self.calls["dump"] += 1
         if Fault.TALKBACK in self.faults and not automation_flags & DONT_SUPPRESS:
             self.calls["talkback_silenced"] += 1
-        if Fault.EMPTY_TREE in self.faults:
+        if self.faults & {Fault.EMPTY_TREE, Fault.ASLEEP}:
             return None
         xml, frame = self.slide.xml, next(self._frames)
         if Fault.ANIMATING in self.faults:
@@ -110,4 +121,5 @@ class Handset:
         picture = self.slide.picture
         if picture is None or Fault.FAILED_SCREENSHOT in self.faults:
             return None
-        return pictures.encode(picture, encoding, secure=dark or Fault.SECURE_WINDOW in self.faults)
+        secure = dark or Fault.SECURE_WINDOW in self.faults
+        return pictures.encode(picture, encoding, secure=secure)

@@ -1,5 +1,6 @@
 """What the stand-in's system tools say about it: getprop, settings, dumpsys, ip and ps."""
 
+from a11y_assist.adb.agent import MAIN_CLASS
 from device import dumps
 from device.faults import Fault
 from device.handset import Handset
@@ -49,11 +50,20 @@ def addresses(handset: Handset) -> str:
     return "\n".join(lines)
 
 
+def sockets(handset: Handset) -> str:
+    """Prints /proc/net/tcp. State 0A is listening, and user 2000 is the shell."""
+    heading = "  sl  local_address rem_address   st tx_queue rx_queue tr tm->when retrnsmt   uid  timeout inode"
+    server = "\n   0: 00000000:2330 00000000:0000 0A 00000000:00000000 00:00000000 00000000  2000        0 81234"
+    return heading + server * handset.serving
+
+
 def processes(handset: Handset) -> str:
     """Prints `ps -A -o ARGS`."""
     lines = ["ARGS", "init second_stage", "system_server", dumps.SYSTEM_UI]
     if handset.serving:
         lines.append("app_process / com.wetest.uia2.Main -p 9008")
+    if handset.agent:
+        lines.append(f"app_process / {MAIN_CLASS}")
     if Fault.OTHER_CLIENT in handset.faults:
         lines.append("io.appium.uiautomator2.server")
     return "\n".join(lines)
@@ -63,7 +73,10 @@ def dumpsys(handset: Handset, service: str) -> str:
     match service:
         case "accessibility":
             holder = "\nUi Automation[eventTypes=TYPES_ALL_MASK, notificationTimeout=0]" * handset.automation_held
-            return "ACCESSIBILITY MANAGER (dumpsys accessibility)" + holder
+            suspended = handset.agent is not None and Fault.AGENT_SUPPRESSES in handset.faults
+            bound = "Service[label=TalkBack, feedbackType[FEEDBACK_SPOKEN], capabilities=251]"
+            bound *= Fault.TALKBACK in handset.faults and not suspended
+            return f"ACCESSIBILITY MANAGER (dumpsys accessibility)\nUser state[\n  Bound services:{{{bound}}}]{holder}"
         case "display":
             frame = "Rect(0, 0 - {}, {})".format(*handset.size)
             viewport = f"type=INTERNAL, valid=true, displayId=0, orientation={handset.rotation}, logicalFrame={frame}"
@@ -80,5 +93,5 @@ def dumpsys(handset: Handset, service: str) -> str:
             displays = [DARK_DISPLAY] * (Fault.TWO_DISPLAYS in handset.faults) + [MAIN_DISPLAY]
             return "\n".join(f"Display {name} (HWC display {port}): port={port}" for port, name in enumerate(displays))
         case "power":
-            return "mWakefulness=Awake\nmHoldingDisplaySuspendBlocker=true"
+            return f"mWakefulness={'Asleep' if Fault.ASLEEP in handset.faults else 'Awake'}"
     return f"Can't find service: {service}"

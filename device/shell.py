@@ -9,7 +9,9 @@ import struct
 from itertools import groupby
 from queue import Empty, SimpleQueue
 
+from a11y_assist.adb.agent import MAIN_CLASS
 from device import dumps, reports, touchscreen
+from device.agent_process import run_agent
 from device.faults import Fault
 from device.handset import Handset
 from device.wire import Stream
@@ -74,6 +76,10 @@ class Shell:
                 self._print(reports.addresses(handset))
             case ["ps", *_]:
                 self._print(reports.processes(handset))
+            case ["cat", "/proc/net/tcp", "/proc/net/tcp6"]:
+                self._print(reports.sockets(handset))
+            case ["ls", folder]:
+                self._print("\n".join(path.rpartition("/")[2] for path in handset.files if path.startswith(folder)))
             case ["md5sum", path] if path in handset.files:
                 self._print(f"{hashlib.md5(handset.files[path]).hexdigest()}  {path}")
             case ["cat", path] if path in handset.files:
@@ -96,13 +102,17 @@ class Shell:
                 self._getevent(arguments)
             case [_, "app_process", "/", "com.wetest.uia2.Main", *_]:
                 return self._run_server()
+            case [_, "exec", "app_process", "/", main_class, dex] if main_class == MAIN_CLASS and self._framed:
+                return run_agent(handset, self._stream, dex)
             case _:
                 self._print(f"/system/bin/sh: {' '.join(command[:1])}: inaccessible or not found")
                 return 127
         return 0
 
     def _dump(self, path: str) -> int:
-        if self._handset.automation_held:
+        self._handset.calls["stock_dump"] += 1
+        dies = Fault.DUMP_DIES in self._handset.faults and self._handset.calls["stock_dump"] % 3
+        if dies or self._handset.automation_held or Fault.DUMP_ERROR in self._handset.faults:
             self._print("Killed")
             return 137
         xml = self._handset.tree(automation_flags=0)

@@ -53,6 +53,7 @@ class StandIn(Handset):
         self.faults.update(faults)
         if LINK_FAULTS.intersection(faults):
             self._drop_links()
+        self.changed()
 
     def clear(self, *faults: Fault) -> None:
         """Clears these faults, or all of them."""
@@ -60,6 +61,7 @@ class StandIn(Handset):
         self.faults.difference_update(cleared)
         if cleared & LINK_FAULTS:
             self._drop_links()
+        self.changed()
 
     def reboot(self, seconds: float = 0.2) -> None:
         """Goes away, ending every process, and comes back after `seconds`. Returns at once."""

@@ -5,6 +5,7 @@ import stat
 import struct
 import time
 
+from device.faults import Fault
 from device.handset import Handset
 from device.wire import Stream
 
@@ -26,6 +27,8 @@ def serve_sync(handset: Handset, stream: Stream) -> None:
                 path, received = data.decode().rpartition(",")[0], bytearray()
             case b"DATA":
                 received += data
+            case b"DONE" if Fault.FULL_STORAGE in handset.faults:
+                stream.write(_frame(b"FAIL", b"No space left on device"))
             case b"DONE":
                 handset.files[path] = bytes(received)
                 handset.calls["push"] += 1

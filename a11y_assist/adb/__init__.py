@@ -42,7 +42,7 @@ def connect(
 def inspect(serial: str | None) -> Inspection:
     """Reports what `connect` would find, problems too, without starting or changing anything on the device."""
     if serial == DEMO_SERIAL:
-        return Inspection(serial=serial, state="device", route=Route.FAST, reason="the built-in recording needs no adb")
+        return Inspection(serial=serial, state="device", route=Route.AGENT, reason="the recording needs no adb")
 
     from a11y_assist.adb.live import inspect_device
 

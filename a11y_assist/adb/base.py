@@ -28,7 +28,8 @@ UNKNOWN_HOLDER = "another automation tool (such as Appium, Maestro or an instrum
 class Route(StrEnum):
     """How the tree is read."""
 
-    AUTO = "auto"  # fast where nobody else can reach its port, else plain
+    AUTO = "auto"  # the agent, or plain where that does not work; a uiautomator2 server that is up is shared
+    AGENT = "agent"  # our own program on the device
     FAST = "fast"  # uiautomator2's server
     PLAIN = "plain"  # `uiautomator dump`
 
@@ -37,12 +38,12 @@ class Route(StrEnum):
 class Inspection:
     """The state of adb and one device. Fields past the first problem keep their defaults."""
 
-    adb: str | None = None  # the program's path
+    adb: str | None = None  # the program's path, or the address of a server that is up without one
     serial: str | None = None
     state: str | None = None  # adb's word: "device" when usable, else "unauthorized", "offline"...
-    route: Route | None = None  # what `--capture auto` would use; None when it would refuse
+    route: Route | None = None  # what `--capture auto` would try; None when it would refuse
     reason: str = ""  # why that route
-    screen_reader: str | None = None  # the package of the one that is on
+    screen_reader: str | None = None  # the class of the one that is on
     conflict: str | None = None  # the other automation tool that holds the device
     problem: str | None = None  # the line that `connect` would fail with: cause and next step
 
@@ -51,7 +52,7 @@ class Device(ABC):
     """A source of live screens. `close` and `release` may be called from any thread."""
 
     serial: str
-    route: Route  # never AUTO; may change while watching, as when a phone joins a network
+    route: Route  # never AUTO; may change while watching, as when the agent fails
     _look_at = math.inf
 
     @abstractmethod

@@ -8,8 +8,10 @@ import socket
 import stat
 import struct
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from a11y_assist.adb.base import Cancelled, Lost, Refused, TimedOut
@@ -28,20 +30,36 @@ _ARRIVING = {"offline", "connecting", "authorizing"}
 _ARRIVAL_SECONDS = 1.5
 
 
-def adb_program() -> str:
-    """Returns the path of adb: the one on PATH, or the one that adbutils bundles on Windows and macOS."""
-    server_port()  # adbutils reads it on import, and fails there on a bad one
-    import adbutils
+class Rejected(Lost):
+    """adb or the device answered a request with a failure."""
 
-    try:
-        if program := shutil.which(str(adbutils.adb_path())):
-            return program
-    except adbutils.AdbError:
-        pass
+
+def adb_program() -> str:
+    """Returns the path of adb: the one that is named, on PATH, in the Android SDK, or bundled with adbutils."""
+    server_port()  # adbutils reads it on import, and fails there on a bad one
+    if program := next(filter(None, map(shutil.which, _adb_candidates())), None):
+        return program
     raise DeviceError(
         "adb was not found. Install it (`apt install adb`, `brew install android-platform-tools` or "
         "`winget install Google.PlatformTools`), or set ADBUTILS_ADB_PATH to it."
     )
+
+
+def _adb_candidates() -> Iterator[str]:
+    if named := os.environ.get("ADBUTILS_ADB_PATH"):
+        yield named
+        return
+    yield "adb"
+    # The SDK's comes before the bundled one, as a server of another version is restarted by Android Studio.
+    sdks = ("$ANDROID_HOME", "$ANDROID_SDK_ROOT", "~/Android/Sdk", "~/Library/Android/sdk", "$LOCALAPPDATA/Android/Sdk")
+    for sdk in sdks:
+        folder = Path(os.path.expandvars(sdk)).expanduser()
+        if folder.is_absolute():
+            yield str(folder / "platform-tools" / ("adb.exe" if sys.platform == "win32" else "adb"))
+    import adbutils
+
+    with contextlib.suppress(adbutils.AdbError):
+        yield str(adbutils.adb_path())
 
 
 class Adb:
@@ -49,11 +67,17 @@ class Adb:
 
     def __init__(self, serial: str = "", cancelled: Callable[[], bool] = lambda: False) -> None:
         self.serial = serial
-        self._cancelled = cancelled
+        self.cancelled = cancelled
+
+    @classmethod
+    def for_seconds(cls, serial: str, seconds: float) -> "Adb":
+        """Returns one whose calls are all cancelled after that time, for tidying up after a failure."""
+        deadline = time.monotonic() + seconds
+        return cls(serial, lambda: time.monotonic() > deadline)
 
     def pause(self, seconds: float) -> None:
         end = time.monotonic() + seconds
-        while not self._cancelled():
+        while not self.cancelled():
             if (left := end - time.monotonic()) <= 0:
                 return
             time.sleep(min(left, _CANCEL_CHECK_SECONDS))
@@ -98,23 +122,23 @@ class Adb:
         """Opens a stream to a service such as "tcp:9008". Closing it ends the command behind it."""
         return self._request(timeout_factor, f"host:transport:{self.serial}", service)
 
-    def push(self, content: bytes, path: str) -> None:
+    def push(self, content: bytes, path: str, mode: int = 0o644) -> None:
         """Writes a file on the device, by the protocol in adb's SYNC.TXT."""
-        target = f"{path},{stat.S_IFREG | 0o644}".encode()
+        target = f"{path},{stat.S_IFREG | mode}".encode()
         blocks = (content[start : start + _SYNC_BLOCK] for start in range(0, len(content), _SYNC_BLOCK))
         with self.open("sync:", 10) as link:
             for kind, data in ((b"SEND", target), *((b"DATA", block) for block in blocks)):
                 link.send(kind + struct.pack("<I", len(data)) + data)
             link.send(b"DONE" + struct.pack("<I", int(time.time())))
-            link.require_okay()
+            link.require_okay(Rejected(f"{self.serial} did not take the file {path}. Free some of its storage."))
 
     @contextlib.contextmanager
     def _request(self, timeout_factor: float, *requests: str) -> "Iterator[Link]":
         """Sends requests to the adb server, as its OVERVIEW.TXT describes, and yields the stream that follows."""
         name, seconds = self.serial or "adb", CALL_SECONDS * timeout_factor
-        address = os.environ.get("ANDROID_ADB_SERVER_HOST", "127.0.0.1"), server_port()
+        address = server_address()
         try:
-            with Link(socket.create_connection(address, 0.5), time.monotonic() + seconds, self._cancelled) as link:
+            with Link(socket.create_connection(address, 0.5), time.monotonic() + seconds, self.cancelled) as link:
                 for request in map(str.encode, requests):
                     link.send(b"%04x%b" % (len(request), request))
                     link.require_okay()
@@ -122,7 +146,15 @@ class Adb:
         except TimeoutError as error:
             raise TimedOut(f"{name} gave no answer in {seconds:g} s. If that lasts, unplug or restart it.") from error
         except _LINK_ERRORS as error:
-            raise Lost(f"The link to {name} broke. Check its cable, and that `adb devices` lists it.") from error
+            raise broken_link(name) from error
+
+
+def broken_link(name: str) -> Lost:
+    return Lost(f"The link to {name} broke. Check its cable, and that `adb devices` lists it.")
+
+
+def server_address() -> tuple[str, int]:
+    return os.environ.get("ANDROID_ADB_SERVER_HOST", "127.0.0.1"), server_port()
 
 
 def server_port() -> int:
@@ -142,12 +174,12 @@ class Link(socket.socket):
         self.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else each small call waits 40 ms for an ACK
         self.settimeout(_CANCEL_CHECK_SECONDS)
 
-    def require_okay(self) -> None:
+    def require_okay(self, rejection: Rejected | None = None) -> None:
         status = b""
         while len(status) < 4 and (more := self.recv(4 - len(status))):
             status += more
         if status != b"OKAY":
-            raise ConnectionError(status)
+            raise rejection if rejection and status == b"FAIL" else ConnectionError(status)
 
     def recv(self, *arguments: Any) -> bytes:
         return bytes(self._patiently(super().recv, *arguments))

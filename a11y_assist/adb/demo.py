@@ -15,7 +15,7 @@ class DemoDevice(Device):
     """Plays the recording. Each capture takes the next screen, and starts again after the last."""
 
     serial = DEMO_SERIAL
-    route = Route.FAST
+    route = Route.AGENT
 
     def __init__(self, dpi: int | None) -> None:
         self._captures = find_captures(DEMO_FOLDER)

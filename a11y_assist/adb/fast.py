@@ -15,7 +15,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-from a11y_assist.adb.base import UNKNOWN_HOLDER, Lost, TimedOut, held_by, no_tree
+from a11y_assist.adb.base import UNKNOWN_HOLDER, Lost, TimedOut, Unreadable, held_by, no_tree
 from a11y_assist.adb.client import Adb
 from a11y_assist.errors import DeviceError
 
@@ -29,6 +29,7 @@ _START_SECONDS = 30
 _STOP_SECONDS = 0.5
 _DONT_SUPPRESS = {"uiAutomationFlags": 1}  # UiAutomation.FLAG_DONT_SUPPRESS_ACCESSIBILITY_SERVICES
 _REFUSAL = b"already registered"
+_DISCONNECTED = b"UiAutomation not connected"
 
 
 def is_serving(adb: Adb) -> bool:
@@ -64,7 +65,12 @@ class FastReader:
             raise _server_failed(adb, "stopped")
         if self._repeat_flag:
             _call(adb, "setConfigurator", _DONT_SUPPRESS)
-        xml = _call(adb, "dumpWindowHierarchy", False, MAX_DEPTH)  # never "compressed": the server may undo it
+        try:
+            xml = _call(adb, "dumpWindowHierarchy", False, MAX_DEPTH)  # never "compressed": the server may undo it
+        except TimedOut:
+            if is_serving(adb):  # so the screen is at fault, and a restart would only interrupt the screen reader
+                raise _unreadable(adb) from None
+            raise
         if not isinstance(xml, str):
             raise no_tree(adb.serial)
         return xml.encode(errors="replace")
@@ -75,8 +81,7 @@ class FastReader:
             return
         process.end()
         # Android takes a moment to end it, and until then would turn the next client away.
-        deadline = time.monotonic() + _STOP_SECONDS
-        adb = Adb(self._serial, lambda: time.monotonic() > deadline)
+        adb = Adb.for_seconds(self._serial, _STOP_SECONDS)
         with contextlib.suppress(DeviceError):
             while is_serving(adb):
                 adb.pause(0.02)
@@ -121,7 +126,10 @@ def _install(adb: Adb) -> None:
 def _call(adb: Adb, method: str, *params: Any) -> Any:
     body = _request(adb, "POST", "/jsonrpc/0", {"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
     try:
-        return json.loads(body)["result"]
+        reply = json.loads(body)
+        if "error" in reply and method == "dumpWindowHierarchy" and _DISCONNECTED not in body:
+            raise _unreadable(adb)
+        return reply["result"]
     except (ValueError, KeyError, TypeError):
         raise _server_failed(adb, "failed") from None
 
@@ -135,5 +143,9 @@ def _request(adb: Adb, verb: str, path: str, payload: object = None) -> bytes:
         return response.read()
 
 
+def _unreadable(adb: Adb) -> Unreadable:
+    return Unreadable(f"Could not read the screen of {adb.serial}: uiautomator2 fails on it. Try --capture agent.")
+
+
 def _server_failed(adb: Adb, how: str) -> Lost:
-    return Lost(f"The uiautomator2 server on {adb.serial} {how}. If that keeps happening, try --capture plain.")
+    return Lost(f"The uiautomator2 server on {adb.serial} {how}. If that keeps happening, leave --capture out.")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from a11y_assist.adb.base import Cancelled, Device, Inspection, Lost, Notify, Refused, Route, TimedOut, Unreadable
-from a11y_assist.adb.client import Adb, adb_program, choose_serial, list_devices, require_ready
+from a11y_assist.adb.client import Adb, adb_program, choose_serial, list_devices, require_ready, server_address
 from a11y_assist.adb.routes import Connection, choose_route
 from a11y_assist.adb.screenshots import Camera
 from a11y_assist.adb.settling import ScreenPoller
@@ -19,12 +19,15 @@ from a11y_assist.errors import DeviceError
 from a11y_assist.privacy.fields import SecretFields
 from a11y_assist.screen import Screen
 
-_POLL_SECONDS = {Route.FAST: 0.08, Route.PLAIN: 0.5}
+# Set by judgement. Events wake the agent's poll early, but Compose sends them only while a real service is on.
+POLL_SECONDS = {Route.AGENT: 0.25, Route.FAST: 0.08, Route.PLAIN: 0.5}
+POLL_SECONDS_WITH_EVENTS = 1.0
+_REST_SECONDS = 0.04  # between dumps, however many events a video or a spinner sends
+_WAIT_SLICE_SECONDS = 0.05
 _TOUCH_RETRY_SECONDS = 0.5
 _EXIT_MARK = "X4EXIT:"  # adbutils' way to get an exit status through the old shell protocol
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
-_RESTART_SECONDS = 60
 
 
 class AdbDevice(Device):
@@ -49,6 +52,7 @@ class AdbDevice(Device):
         return self._connection.route
 
     def capture(self) -> Screen:
+        self._connection.following = False
         try:
             return self._first_screen()
         except TimedOut:
@@ -58,6 +62,7 @@ class AdbDevice(Device):
 
     def screens(self, stop: threading.Event) -> Iterator[Screen]:
         adb, poller, outage = self._adb(stop), self._new_poller(), None
+        self._connection.following = True
         with contextlib.suppress(Cancelled):
             while True:
                 if time.monotonic() >= self._look_at:
@@ -67,7 +72,7 @@ class AdbDevice(Device):
                 except (Lost, Unreadable, Refused) as failure:
                     outage = outage or Outage(self._notify)
                     outage.report(failure)
-                    if outage.calls_for_restart(failure):
+                    if not isinstance(failure, Unreadable):  # a restart would not mend the screen
                         self.release()
                     adb.pause(outage.next_pause())
                     continue
@@ -77,7 +82,7 @@ class AdbDevice(Device):
                 if screen:
                     yield screen
                 else:
-                    adb.pause(_POLL_SECONDS[self.route])
+                    self._wait_for_change(adb)
 
     def touches(self, stop: threading.Event) -> Iterator[tuple[int, int]]:
         adb = self._adb(stop)
@@ -110,9 +115,19 @@ class AdbDevice(Device):
     def _adb(self, stop: threading.Event | None = None) -> Adb:
         return Adb(self.serial, lambda: self._closed.is_set() or (stop is not None and stop.is_set()))
 
+    def _wait_for_change(self, adb: Adb) -> None:
+        has_events = self.route is Route.AGENT and self._connection.device.services.screen_reader
+        next_poll = time.monotonic() + (POLL_SECONDS_WITH_EVENTS if has_events else POLL_SECONDS[self.route])
+        adb.pause(_REST_SECONDS)
+        while (left := min(next_poll, self._look_at) - time.monotonic()) > 0 and not adb.cancelled():
+            if self._connection.wait_for_change(min(left, _WAIT_SLICE_SECONDS)):
+                return
+
     def _first_screen(self) -> Screen:
         try:
             screen = self._new_poller().changed_screen(self._adb())
+        except Unreadable:
+            raise
         except DeviceError:
             self.release()
             raise
@@ -127,7 +142,6 @@ class Outage:
         self._notify = notify
         self._said: set[str] = set()
         self._pause = _FIRST_PAUSE
-        self._next_restart = 0.0
 
     def report(self, failure: DeviceError) -> None:
         """Tells the user of the first failure, and after that only of those that need the user."""
@@ -135,14 +149,6 @@ class Outage:
         if not self._said or (isinstance(failure, Refused) and message not in self._said):
             self._said.add(message)
             self._notify(f"{message} Waiting to carry on.")
-
-    def calls_for_restart(self, failure: DeviceError) -> bool:
-        """Tells whether to restart the route. A sleeping device seldom gets one: each interrupts its screen reader."""
-        if isinstance(failure, Unreadable):
-            if time.monotonic() < self._next_restart:
-                return False
-            self._next_restart = time.monotonic() + _RESTART_SECONDS
-        return True
 
     def next_pause(self) -> float:
         pause, self._pause = self._pause, min(self._pause * 1.5, _LONGEST_PAUSE)
@@ -152,14 +158,25 @@ class Outage:
 def inspect_device(serial: str | None) -> Inspection:
     found = Inspection(serial=serial)
     try:
-        found = replace(found, adb=adb_program())
+        found = replace(found, adb=_adb_in_use())
         states = list_devices(Adb())
         serial = choose_serial(serial, states)
         found = replace(found, serial=serial, state=states.get(serial))
         require_ready(serial, states)
         device = survey(Adb(serial))
-        found = replace(found, screen_reader=device.screen_reader, conflict=None if device.serving else device.holder)
+        conflict = None if device.serving else device.holder
+        found = replace(found, screen_reader=device.services.screen_reader, conflict=conflict)
         choice = choose_route(Route.AUTO, device)
         return replace(found, route=choice.route, reason=choice.reason)
     except DeviceError as problem:
         return replace(found, problem=str(problem))
+
+
+def _adb_in_use() -> str:
+    try:
+        return adb_program()
+    except DeviceError:
+        with contextlib.suppress(Lost):
+            Adb().states()  # with a server up, the program is never needed
+            return "the server at {}:{}".format(*server_address())
+        raise

@@ -35,7 +35,7 @@ _FEW_NODES = 3
 _WIDE_SHARE = 0.3
 _NOT_WORDING = re.compile(r"[\W\d_]+")
 
-SETTLE_LIMIT_SECONDS = {Route.FAST: 3.0, Route.PLAIN: 12.0}
+SETTLE_LIMIT_SECONDS = {Route.AGENT: 3.0, Route.FAST: 3.0, Route.PLAIN: 12.0}
 EMPTY_TREE_SECONDS = 1.0  # a tree is often empty for a moment between two activities
 
 _BETWEEN_DUMPS = 0.03  # two frames, so that whatever is moving has moved
@@ -180,7 +180,7 @@ class ScreenPoller:
 
     def _is_covered(self, adb: Adb) -> bool:
         """Tells whether a notification is showing that the dump leaves out, and so could not be masked."""
-        if self.connection.route is Route.FAST or not sort_windows(self._roots).app:
+        if self.connection.route is not Route.PLAIN or not sort_windows(self._roots).app:
             return False
         return is_notification_showing(adb)
 
@@ -194,6 +194,7 @@ class ScreenPoller:
 
     def _accept(self, screen: Screen) -> Screen:
         self._settler.accept()
-        if self.connection.route is Route.FAST and any(element.depth >= MAX_DEPTH - 1 for element in screen.elements):
+        is_limited = self.connection.route is not Route.PLAIN
+        if is_limited and any(element.depth >= MAX_DEPTH - 1 for element in screen.elements):
             return replace(screen, notes=(*screen.notes, _TOO_DEEP))
         return screen

@@ -1,36 +1,44 @@
 """What a device's settings and system tools say of it. Asking starts and changes nothing."""
 
 import re
+import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from a11y_assist.adb import fast
+from a11y_assist.adb import agent, fast
 from a11y_assist.adb.base import UNKNOWN_HOLDER
 from a11y_assist.adb.client import Adb
 from a11y_assist.screen import DeviceState
 from a11y_assist.screen.state import STATE_COMMAND, parse_state
 
-UNKNOWN_NETWORK = "interfaces could not be listed"
-
 # Services that someone may depend on to use the device at all. An unknown screen reader shows in touch exploration.
-_ASSISTIVE = re.compile(r"talkback|talkman|screen_?reader|voiceview|brl|braille|switch_?access|voice_?access", re.I)
-_PRIVATE_INTERFACE = re.compile(r"lo|dummy\d+")
+_ASSISTIVE = re.compile(
+    r"talkback|talkman|screen_?reader|voiceview|brl|braille|switch_?access|universal_?switch|voice_?access", re.I
+)
 _AUTOMATION_TOOLS = {
     "io.appium.uiautomator2": "Appium",
     "dev.mobile.maestro": "Maestro",
     "com.github.uiautomator.test": "an old uiautomator2 agent",
     "com.wetest.uia2": "a uiautomator2 server on another port",
+    agent.MAIN_CLASS: "another run of a11y-assist",
     " instrument ": "an instrumented test",
 }
+_LETTING_GO_SECONDS = 0.5  # set by judgement: Android lists a client for a moment after its process has ended
+
+
+class Services(NamedTuple):
+    """The enabled accessibility services, each by the name of its class."""
+
+    enabled: tuple[str, ...] = ()
+    screen_reader: str | None = None
+    """The one that a user may depend on: a screen reader, or a braille, switch or voice access service."""
 
 
 @dataclass(frozen=True)
 class Survey:
     serial: str
-    emulator: bool
     api_level: int | None
-    networks: tuple[str, ...]
-    """The interfaces through which others could reach a port on it."""
-    screen_reader: str | None
+    services: Services
     keyboard: str | None
     serving: bool
     """Someone else's uiautomator2 server is up, and can be shared."""
@@ -39,42 +47,54 @@ class Survey:
 
 
 def survey(adb: Adb) -> Survey:
-    networks = read_networks(adb)
-    # Any adbd on local port 5555 is named emulator-5554, a forwarded phone too, so the name alone is not enough.
-    emulator = adb.serial.startswith("emulator-") and (
-        networks == (UNKNOWN_NETWORK,) or any(adb.text(f"getprop ro.{part}.qemu") == "1" for part in ("kernel", "boot"))
-    )
     serving = fast.is_serving(adb)
     level = re.fullmatch(r"\d{1,4}", adb.text("getprop ro.build.version.sdk"))
     return Survey(
         adb.serial,
-        emulator,
         int(level[0]) if level else None,
-        () if emulator else networks,
-        read_screen_reader(adb),
-        next(iter(_components(adb, "default_input_method")), None),
+        read_services(adb),
+        next((package for package, _ in _components(adb, "default_input_method")), None),
         serving,
-        "a uiautomator2 server" if serving else _read_holder(adb),
+        "a uiautomator2 server" if serving else read_holder(adb),
     )
 
 
-def read_networks(adb: Adb) -> tuple[str, ...]:
-    names = re.findall(r"^\d+: ([\w.-]+)\S* +inet", adb.text("ip -o addr show up"), re.MULTILINE)
-    if not names:  # even flight mode leaves the loopback
-        return (UNKNOWN_NETWORK,)
-    return tuple(sorted({name for name in names if not _PRIVATE_INTERFACE.fullmatch(name)}))
+def read_services(adb: Adb) -> Services:
+    names, known = [], []
+    for package, service in _components(adb, "enabled_accessibility_services"):
+        names.append(name := service.rpartition(".")[2])
+        # TalkBack's package also holds Select to Speak and the Accessibility Menu.
+        if _ASSISTIVE.search(name if "talkback" in package else f"{package}/{service}"):
+            known.append(name)
+    if names and not known and adb.text("settings get secure touch_exploration_enabled") == "1":
+        known = [", ".join(names)]
+    return Services(tuple(names), next(iter(known), None))
 
 
-def read_screen_reader(adb: Adb) -> str | None:
-    services = _components(adb, "enabled_accessibility_services")
-    known = next((package for package, service in services.items() if _ASSISTIVE.search(service)), None)
-    if services and not known and adb.text("settings get secure touch_exploration_enabled") == "1":
-        return ", ".join(services)
-    return known
+def read_bound_services(adb: Adb) -> frozenset[str] | None:
+    """Returns the labels of the accessibility services that are running, or None if Android does not list them."""
+    _, listed, services = adb.text("dumpsys accessibility").partition("services:{")
+    return frozenset(re.findall(r"Service\[label=(.*?), feedbackType", services)) if listed else None
+
+
+def read_holder(adb: Adb) -> str | None:
+    """Names the tool that holds the automation connection. Android tells of one from API 28 on."""
+    deadline = time.monotonic() + _LETTING_GO_SECONDS
+    while "Ui Automation[" in adb.text("dumpsys accessibility"):
+        processes = adb.text("ps -A -o ARGS")
+        tool = next((mark for mark in _AUTOMATION_TOOLS if mark in processes), None)
+        if tool not in (None, agent.MAIN_CLASS) or time.monotonic() > deadline:
+            return _AUTOMATION_TOOLS.get(tool or "", UNKNOWN_HOLDER)
+        adb.pause(0.05)
+    return None
 
 
 def read_state(adb: Adb) -> DeviceState:
     return parse_state(adb.text(STATE_COMMAND))
+
+
+def is_awake(adb: Adb) -> bool:
+    return not re.search(r"mWakefulness=(Asleep|Dozing)", adb.text("dumpsys power"))
 
 
 def is_notification_showing(adb: Adb) -> bool:
@@ -83,15 +103,8 @@ def is_notification_showing(adb: Adb) -> bool:
     return any(re.match(r".* NotificationShade}:", window) and "isVisible=true" in window for window in windows)
 
 
-def _components(adb: Adb, setting: str) -> dict[str, str]:
-    """Returns the components in a setting, by package."""
+def _components(adb: Adb, setting: str) -> list[tuple[str, str]]:
+    """Returns the package and class of each component in a setting."""
     value = adb.text(f"settings get secure {setting}")
-    components = (re.fullmatch(r"([\w.]+)/[\w.$]+", part) for part in value.split(":"))
-    return {component[1]: component[0] for component in components if component}
-
-
-def _read_holder(adb: Adb) -> str | None:
-    if "Ui Automation[" not in adb.text("dumpsys accessibility"):
-        return None
-    processes = adb.text("ps -A -o ARGS")
-    return next((tool for mark, tool in _AUTOMATION_TOOLS.items() if mark in processes), UNKNOWN_HOLDER)
+    components = (re.fullmatch(r"([\w.]+)/([\w.$]+)", part) for part in value.split(":"))
+    return [(component[1], component[2]) for component in components if component]

@@ -24,7 +24,11 @@ Dpi = Annotated[
     typer.Option("--dpi", min=1, metavar="N", help="The screen's density, where no device or recording gives it."),
 ]
 CaptureRoute = Annotated[
-    Route, typer.Option("--capture", help="Read the device through uiautomator2 (fast) or `uiautomator dump` (plain).")
+    Route,
+    typer.Option(
+        "--capture",
+        help="Read the device through our agent, uiautomator2 (fast; it opens a port) or `uiautomator dump` (plain).",
+    ),
 ]
 ModelFolder = Annotated[
     Path | None, typer.Option("--model", metavar="DIR", help="An exported model to use in place of the built-in one.")

@@ -13,11 +13,11 @@ from device.rig import wait_until
 from tests.adb.slides import line, page, slide, status_bar
 from tests.trees import PACKAGE, node, window
 
-BOTH_ROUTES = pytest.mark.parametrize("route", [Route.FAST, Route.PLAIN])
+ALL_ROUTES = pytest.mark.parametrize("route", [Route.AGENT, Route.FAST, Route.PLAIN])
 WHITE, YELLOW = (255, 255, 255), (255, 255, 0)
 
 
-@BOTH_ROUTES
+@ALL_ROUTES
 def test_each_change_is_yielded_with_its_own_picture(standin, watch, route):
     watcher = watch(standin, capture=route)
     first = watcher.next()
@@ -31,6 +31,7 @@ def test_density_follows_the_device_unless_given(standin, open_phone):
     phone = open_phone(standin)
     standin.dpi = 540
     assert phone.capture().dpi == 540
+    phone.release()
     assert open_phone(standin, dpi=160).capture().dpi == 160
 
 
@@ -66,7 +67,7 @@ def test_awkward_displays_still_give_exact_pixels(rig, open_phone, fault):
     assert standin.calls["screenshot"] == 1
 
 
-@BOTH_ROUTES
+@ALL_ROUTES
 def test_a_change_between_tree_and_picture_is_captured_again(standin, open_phone, route):
     standin.before_screenshot = lambda: standin.show(1)
     screen = open_phone(standin, capture=route).capture()
@@ -82,14 +83,14 @@ def test_the_caller_may_ask_again_but_not_for_ever(standin, open_phone, verdicts
 
 def test_a_transition_is_waited_out(standin, watch):
     standin.inject(Fault.ANIMATING)
-    watcher = watch(standin)
+    watcher = watch(standin, capture=Route.FAST)
     watcher.let_dumps_pass(6)
     standin.clear()
     assert (watcher.next().stops[0].element.box.top, standin.calls["screenshot"]) == (100, 1)
 
 
 def test_endless_motion_gives_the_tree_then_the_picture_at_rest(standin, watch, monkeypatch):
-    monkeypatch.setitem(settling.SETTLE_LIMIT_SECONDS, Route.FAST, 0.9)
+    monkeypatch.setitem(settling.SETTLE_LIMIT_SECONDS, Route.AGENT, 0.9)
     standin.inject(Fault.ANIMATING)
     watcher = watch(standin)
     moving = watcher.next()
@@ -102,7 +103,7 @@ def test_endless_motion_gives_the_tree_then_the_picture_at_rest(standin, watch, 
 def test_plain_explains_a_screen_that_is_never_idle(standin, open_phone, monkeypatch):
     monkeypatch.setattr(settling, "EMPTY_TREE_SECONDS", 0)
     standin.inject(Fault.TICKING)
-    with pytest.raises(DeviceError, match=r"never stops moving.*--capture fast"):
+    with pytest.raises(DeviceError, match="never stops moving"):
         open_phone(standin, capture=Route.PLAIN).capture()
 
 
@@ -123,7 +124,7 @@ def test_other_windows_are_told_apart(rig, open_phone):
     assert packages == [[PACKAGE], ["org.example.glide"], ["com.android.systemui"]]
 
 
-@BOTH_ROUTES
+@ALL_ROUTES
 def test_a_shown_password_stays_secret(rig, open_phone, caplog, route):
     def form(value, hidden):
         box = (20, 200, 340, 250)
@@ -142,7 +143,7 @@ def test_a_shown_password_stays_secret(rig, open_phone, caplog, route):
 
 def test_the_clipboard_is_never_logged(standin, open_phone, notices, caplog, capfd):
     caplog.set_level(logging.DEBUG)
-    open_phone(standin).capture()
+    open_phone(standin, capture=Route.FAST).capture()
     assert standin.calls["server_start"] == 1
     assert standin.clipboard not in caplog.text + "".join([*capfd.readouterr(), *notices])
 
@@ -159,13 +160,13 @@ def test_deep_trees_are_read_or_said_to_be_cut(rig, open_phone, depth, cut):
 
 def test_a_lost_emoji_is_a_label_and_is_not_spoken_as_dots(rig, open_phone):
     standin = rig.plug([slide(node("Button", (20, 100, 100, 180), text="🎉", clickable=True))])
-    [stop] = open_phone(standin).capture().stops
+    [stop] = open_phone(standin, capture=Route.FAST).capture().stops
     assert stop.label
     assert ".." not in str(stop.utterance)
 
 
 def test_the_tree_is_never_asked_for_compressed(standin, open_phone):
-    open_phone(standin).capture()
+    open_phone(standin, capture=Route.FAST).capture()
     assert standin.calls["dump"]
     assert not standin.calls["compressed_dump"]
 

@@ -1,5 +1,6 @@
 """Finding the device, and the one line that says why there is none."""
 
+import socket
 import subprocess
 import sys
 import threading
@@ -7,7 +8,7 @@ import threading
 import pytest
 
 from a11y_assist.adb import Route, connect, demo, inspect
-from a11y_assist.adb.client import require_ready
+from a11y_assist.adb.client import Adb, adb_program, require_ready
 from a11y_assist.errors import DeviceError
 from device import Fault
 from tests.adb.slides import pages
@@ -65,6 +66,40 @@ def test_missing_adb_says_how_to_install_it(rig, monkeypatch, tmp_path):
     rig.adb("start-server")
 
 
+@pytest.mark.parametrize("variable", ["ANDROID_HOME", "ANDROID_SDK_ROOT", "HOME"])
+def test_adb_is_found_in_the_sdk(monkeypatch, tmp_path, variable):
+    adb = tmp_path / ("Android/Sdk" if variable == "HOME" else "") / "platform-tools" / "adb"
+    adb.parent.mkdir(parents=True)
+    adb.touch(0o755)
+    for name in ("ANDROID_HOME", "ANDROID_SDK_ROOT", "ADBUTILS_ADB_PATH"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv(variable, str(tmp_path))
+    assert adb_program() == str(adb)
+
+
+def test_a_server_that_is_up_needs_no_adb_program(standin, monkeypatch, tmp_path):
+    monkeypatch.setenv("ADBUTILS_ADB_PATH", str(tmp_path / "adb"))
+    found = inspect(standin.serial)
+    assert (found.state, found.problem) == ("device", None)
+
+
+def test_a_wireless_serial_may_hold_a_space(monkeypatch):
+    serial = "adb-R5CT (2)._adb-tls-connect._tcp"
+    listing = f"{serial}\tdevice\n".encode()
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(server.getsockname()[1]))
+        monkeypatch.delenv("ANDROID_ADB_SERVER_HOST", raising=False)
+
+        def answer():
+            with server.accept()[0] as link:
+                link.recv(100)
+                link.sendall(b"OKAY%04x%b" % (len(listing), listing))
+
+        threading.Thread(target=answer).start()
+        assert Adb().states() == {serial: "device"}
+
+
 @pytest.mark.parametrize("port", ["", "tcp:5037", "70000"])
 def test_a_bad_server_port_is_named(monkeypatch, port):
     monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", port)
@@ -82,8 +117,8 @@ def test_the_adb_server_is_started_quietly(rig, capfd):
 def test_inspecting_changes_nothing(standin):
     standin.inject(Fault.TALKBACK)
     found = inspect(None)
-    assert (found.serial, found.state, found.route, found.problem) == (standin.serial, "device", Route.FAST, None)
-    assert found.screen_reader == "com.google.android.marvin.talkback"
+    assert (found.serial, found.state, found.route, found.problem) == (standin.serial, "device", Route.AGENT, None)
+    assert found.screen_reader == "TalkBackService"
     assert not standin.calls
     assert not standin.files
 

@@ -1,10 +1,11 @@
 """A watcher outlives every fault, and lets go when told to."""
 
 import threading
+import time
 
 import pytest
 
-from a11y_assist.adb import Route, client, settling
+from a11y_assist.adb import Route, client, live, settling
 from a11y_assist.errors import DeviceError
 from device import Fault
 from device.rig import wait_until
@@ -27,6 +28,11 @@ def assert_carries_on(watcher, notices, told):
 @pytest.mark.parametrize(
     ("route", "fault", "told"),
     [
+        (Route.AUTO, Fault.HANG, "no answer"),
+        (Route.AUTO, Fault.UNPLUGGED, "emulator"),
+        (Route.AUTO, Fault.EMPTY_TREE, "Could not read"),
+        (Route.AUTO, Fault.DUMP_ERROR, "IllegalStateException"),
+        (Route.PLAIN, Fault.DUMP_ERROR, "died 3 times"),
         (Route.FAST, Fault.HANG, "no answer"),
         (Route.FAST, Fault.UNPLUGGED, "emulator"),
         (Route.FAST, Fault.EMPTY_TREE, "Could not read"),
@@ -39,6 +45,7 @@ def assert_carries_on(watcher, notices, told):
 def test_a_fault_is_told_once_and_survived(standin, watch, notices, short_deadlines, route, fault, told):
     watcher = watch(standin, capture=route)
     watcher.next()
+    notices.clear()
     standin.inject(fault)
     wait_until(lambda: notices)
     standin.clear()
@@ -56,12 +63,22 @@ def test_a_restart_is_survived_on_the_same_device(rig, standin, watch, notices, 
     assert not other.calls
 
 
-def test_a_lasting_empty_tree_restarts_the_server_once(standin, watch, notices, short_deadlines):
-    watcher = watch(standin)
+@pytest.mark.parametrize("route", [Route.AGENT, Route.FAST])
+@pytest.mark.parametrize("fault", [Fault.EMPTY_TREE, Fault.DUMP_ERROR])
+def test_an_unreadable_screen_restarts_nothing(standin, watch, notices, short_deadlines, route, fault):
+    watcher = watch(standin, capture=route)
     watcher.next()
-    standin.inject(Fault.EMPTY_TREE)
-    watcher.let_dumps_pass(8)
-    assert (len(notices), standin.calls["server_start"], watcher.seen.qsize()) == (1, 2, 0)
+    notices.clear()
+    standin.inject(fault)
+    watcher.let_dumps_pass(6)
+    starts = standin.calls["server_start"] + standin.calls["agent_start"]
+    assert (len(notices), starts, watcher.seen.qsize()) == (1, 1, 0)
+
+
+def test_a_plain_dump_that_dies_is_tried_again(standin, open_phone, monkeypatch):
+    monkeypatch.setattr(settling, "EMPTY_TREE_SECONDS", 0)
+    standin.inject(Fault.DUMP_DIES)
+    assert open_phone(standin, capture=Route.PLAIN).capture().title == "First"
 
 
 def test_a_device_that_returns_unauthorised_says_so(standin, watch, notices):
@@ -82,7 +99,7 @@ def test_an_empty_tree_is_an_error_not_a_screen(standin, open_phone, short_deadl
 
 
 def test_one_capture_mends_a_broken_server(standin, open_phone):
-    phone = open_phone(standin)
+    phone = open_phone(standin, capture=Route.FAST)
     phone.capture()
     standin.inject(Fault.AUTOMATION_LOST)
     assert phone.capture().title == "First"
@@ -98,14 +115,14 @@ def test_a_hung_call_does_not_hold_up_the_end(standin, watch, monkeypatch, how):
     toucher.start()
     wait_until(lambda: standin.touch_readers)
     standin.inject(Fault.HANG)
-    wait_until(lambda: standin.open_streams == 3)
+    time.sleep(live.POLL_SECONDS[Route.AGENT] + 0.1)  # so that a request is under way
     if how == "stop":
         watcher.end()
     watcher.phone.close()
     watcher.thread.join()
     toucher.join()
     wait_until(lambda: standin.open_streams == 0)
-    assert not standin.serving
+    assert not standin.automation_held
 
 
 def test_a_tap_lands_once(standin, open_phone):

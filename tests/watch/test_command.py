@@ -110,7 +110,7 @@ def test_a_signal_writes_the_report_of_the_app_most_seen_and_leaves_nothing_runn
         watcher.process.send_signal(stop)
         assert watcher.process.wait(20) == 0
         assert f"2 screens of {PACKAGE}, the app most seen" in watcher.err.rest()[-1]
-    wait_until(lambda: not standin.serving and not standin.open_streams)
+    wait_until(lambda: not standin.automation_held and not standin.open_streams)
     assert "Basket" in report.read_text() and "Balance" not in report.read_text()
     assert sorted(folder.name for folder in recording.iterdir()) == ["com.example.bank", PACKAGE]
     assert not any(b"Alex" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
@@ -186,7 +186,7 @@ def test_on_demand_reads_only_when_asked_and_keys_step_through_the_stops(rig):
         assert not standin.calls["dump"]
         watcher.type("\n")
         watcher.out.until("missing-label")
-        assert not standin.serving
+        assert not standin.automation_held
         watcher.type("n\x1b[Brbb")
         share = "Unlabelled, button. Double-tap to activate"
         assert watcher.out.until("Start of") == ["Basket", share, share, "Basket", "Start of the screen."]
@@ -225,11 +225,11 @@ def test_doctor_starts_nothing_on_a_device_and_names_a_conflict(rig):
     standin = rig.plug()
     _, found = checks("--device", standin.serial)
     assert list(found) == ["adb", "device", "capture", "model", "provider", "voice"]
-    assert found["device"] == f"ok {standin.serial}" and found["capture"].startswith("ok fast")
+    assert found["device"] == f"ok {standin.serial}" and found["capture"].startswith("ok agent")
     standin.inject(Fault.OTHER_CLIENT)
     status, found = checks("--device", standin.serial)
     assert status == 2 and found["capture"].startswith("failed")
-    assert not standin.calls["dump"] and not standin.calls["server_start"]
+    assert not standin.calls["dump"] and not standin.calls["push"]
 
 
 def test_doctor_says_how_to_mend_a_missing_model_and_voice(tmp_path):

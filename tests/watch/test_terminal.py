@@ -73,7 +73,7 @@ def test_without_colour_it_is_plain_and_keys_mute_and_pause(tmp_path):
         with in_terminal(*arguments, NO_COLOR="1", **programs.ahead_of_path) as (_, keyboard, shown):
             wait_until(lambda: b"Screen:" in shown)
             os.write(keyboard, b"mp")
-            wait_until(lambda: not standin.serving and "Muted." in programs.said)
+            wait_until(lambda: not standin.automation_held and "Muted." in programs.said)
             standin.advance()
             os.write(keyboard, b"p")
             wait_until(lambda: shown.count(b"Screen:") == 2)
