@@ -5,8 +5,9 @@ import io
 import struct
 import warnings
 from collections.abc import Sequence
-from functools import reduce
-from typing import Any
+from functools import lru_cache, reduce
+from itertools import product
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -15,6 +16,9 @@ from PIL import Image, ImageOps
 from a11y_assist.errors import BadInput
 from a11y_assist.screen.box import Box
 from a11y_assist.storage import MAX_PIXELS
+
+if TYPE_CHECKING:
+    from PIL.ImageCms import ImageCmsTransform
 
 _ROUNDING = 2
 _SAMPLE_SIDE = 96
@@ -55,11 +59,34 @@ def fit_screenshot(image: Image.Image, roots: Sequence[Box]) -> tuple[Image.Imag
 
 
 def _in_rgb(image: Image.Image) -> Image.Image:
-    """Converts to RGB. Alpha is dropped, not blended: the colours under it are what the display showed."""
+    """Converts to sRGB. Alpha is dropped, not blended: the colours under it are what the display showed."""
     if image.mode.startswith("I"):  # Pillow clips 16-bit grey, where it scales 16-bit colour
         image = image.point(lambda level: level / 256)
     image.info.pop("transparency", None)
-    return image if image.mode == "RGB" else image.convert("RGB")
+    profile = image.info.get("icc_profile")
+    image = image if image.mode == "RGB" else image.convert("RGB")
+    if profile and (transform := _to_srgb(profile)):
+        image = transform.point(image)
+        del image.info["icc_profile"]
+    return image
+
+
+@lru_cache(maxsize=4)
+def _to_srgb(profile: bytes) -> "ImageCmsTransform | None":
+    """Returns what converts a profile's colours, such as Display P3's, to the sRGB in which WCAG defines contrast.
+
+    Returns None for a profile that is sRGB already, is damaged, or is not for RGB.
+    """
+    from PIL import ImageCms
+
+    try:
+        intent = ImageCms.Intent.RELATIVE_COLORIMETRIC
+        transform = ImageCms.buildTransform(io.BytesIO(profile), ImageCms.createProfile("sRGB"), "RGB", "RGB", intent)
+    except ImageCms.PyCMSError:
+        return None
+    probes = np.array([list(product((40, 128, 215), repeat=3))], np.uint8)
+    moved = np.abs(np.asarray(transform.point(Image.fromarray(probes)), np.int16) - probes)
+    return transform if moved.max() > 1 else None
 
 
 def _scale(size: tuple[int, int], roots: Sequence[Box]) -> tuple[float, float]:

@@ -4,16 +4,26 @@ import json
 import math
 import re
 from collections.abc import Mapping
+from enum import StrEnum
 
 from a11y_assist.errors import BadInput
-from a11y_assist.screen import Box, Element
-from a11y_assist.screen.element import ACTION_END, RANGES, WITHHELD, RangeInfo, RangeType, widget_of
+from a11y_assist.screen import Box, Element, Widget
+from a11y_assist.screen.element import ACTION_END, RANGES, TEXT_VIEWS, WITHHELD, RangeInfo, RangeType, widget_of
+from a11y_assist.storage import MAX_DEPTH, MAX_NODES
 
 CAPTURE_AGAIN = "Capture the screen again."
+WHAT_IS_READ = "A dump is the XML of `uiautomator dump`, uiautomator2 or Appium, or the JSON of `maestro hierarchy`."
+TOO_DEEP = f"The dump is over {MAX_DEPTH} levels deep, the most that are read."
+TOO_MANY_NODES = f"The dump has over {MAX_NODES:,} nodes, the most that are read."
 
 _BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
 _INTEGER = re.compile(r"-?\d{1,19}")
-_JAVA_FLOAT = re.compile(r"-?\d+\.\d+(E-?\d+)?")
+_JAVA_FLOAT = re.compile(r"-?(0|[1-9]\d{0,6})\.(0|\d{0,11}[1-9])(E-?\d\d?)?")  # as `Float.toString` writes it
+# Appium's `extras` are "key=value;key=value". AndroidX keeps these two there.
+_EXTRAS = {
+    "role_description": re.compile(r"AccessibilityNodeInfo\.roleDescription=(.*?)(?:;[\w.]++=|\Z)", re.DOTALL),
+    "state_description": re.compile(r"Compat\.STATE_DESCRIPTION_KEY=(.*?)(?:;[\w.]++=|\Z)", re.DOTALL),
+}
 # android.text.InputType: text password, visible password, web password and number password.
 _SECRET_INPUT_TYPES = {0x81, 0x91, 0xE1, 0x12}
 _LONGEST_SECRET = 1_000  # bounds the memory that a `text-length` can ask for
@@ -52,15 +62,25 @@ _LINKS = {
     "traversal-after": "traversal_after",
 }
 _PLAIN = _WORDS | _FLAGS | _NUMBERS
-_EXTENDED = frozenset({*_PLAIN, *_LINKS, "range-current", "custom-actions", "text-length"})
+_EXTENDED = frozenset({*_PLAIN, *_LINKS, "range-current", "custom-actions", "text-length", "extras", "is-collection"})
 _UNSET = Element(Box(0, 0, 0, 0))
+
+
+class Source(StrEnum):
+    """The `source` of a `<hierarchy>` that this project wrote."""
+
+    AGENT = "a11y-assist-agent"
+    RECORDING = "a11y-assist"
 
 
 class ElementReader:
     """Makes the Elements of one dump, and links those that point at each other."""
 
-    def __init__(self, *, from_agent: bool = False) -> None:
-        self._from_agent = from_agent
+    def __init__(self, source: str | None) -> None:
+        self._from_agent = source == Source.AGENT
+        self._is_ours = source in (Source.AGENT, Source.RECORDING)
+        self._has_drawing_order = False
+        self._unimportant: list[Element] = []
         self._by_id: dict[int, Element] = {}
         self._links: list[tuple[Element, str, int]] = []
 
@@ -98,14 +118,19 @@ class ElementReader:
             element.display_id = parent.display_id
         else:
             element.display_id = _integer(get("display-id", "")) or 0
-        if element.widget in RANGES and not self._from_agent and _JAVA_FLOAT.fullmatch(element.text):
-            element.range_value, element.text = element.text, ""  # uiautomator2 and Appium put it in the text
+        if "." in element.text and not self._is_ours and _JAVA_FLOAT.fullmatch(element.text):
+            _restore_range(element, is_stock="visible-to-user" not in attributes and not default_class)
         if not _EXTENDED.isdisjoint(attributes):
             self._extend(element, attributes)
         return element
 
-    def link(self) -> None:
-        """Resolves the links once all nodes are read. One to a node that the dump lacks is dropped."""
+    def finish(self) -> None:
+        """Settles what needs all nodes. A link to a node that the dump lacks is dropped."""
+        # Android hides only real views. Virtual nodes, as of the web, Flutter and Compose, seldom set the flag, and
+        # reach a screen reader whatever it says. They are known by having no drawing order.
+        for element in self._unimportant if self._has_drawing_order else ():
+            if not element.drawing_order:
+                element.important = None
         for element, name, node_id in self._links:
             setattr(element, name, self._by_id.get(node_id))
         for element, _, _ in self._links:
@@ -123,18 +148,41 @@ class ElementReader:
                 setattr(element, _NUMBERS[name], number)
             elif name in _LINKS and (number := _integer(value)) is not None:
                 self._links.append((element, _LINKS[name], number))
+        self._has_drawing_order |= bool(element.drawing_order)
+        if element.important is False:
+            self._unimportant.append(element)
+        for held, pattern in _EXTRAS.items() if "extras" in attributes else ():
+            if found := pattern.search(attributes["extras"]):
+                setattr(element, held, getattr(element, held) or found[1])
+        if attributes.get("is-collection") == "true" and element.collection_rows is None:
+            element.collection_rows = element.collection_columns = -1
         if element.node_id is not None:
             self._by_id[element.node_id] = element
         element.focusable |= element.screen_reader_focusable
         if element.showing_hint:
             element.hint = element.hint or element.text
         if "range-current" in attributes and (range_info := _range(attributes)):
-            element.range, element.range_value = range_info, str(range_info.current)
+            element.range = range_info if "range-type" in attributes else None
+            element.range_value = str(range_info.current)
         if "custom-actions" in attributes:
             element.action_labels = "".join(label + ACTION_END for label in _labels(attributes["custom-actions"]))
         element.secret = (element.input_type & 0xFFF) in _SECRET_INPUT_TYPES or "text-length" in attributes
         if element.secret and not element.text and not element.showing_hint:
             element.text = _dots(element, _integer(attributes.get("text-length", "")) or 0)
+
+
+def _restore_range(element: Element, *, is_stock: bool) -> None:
+    """Undoes what uiautomator2 and Appium do to any node with a range: they put its value in place of its text."""
+    virtual = not element.drawing_order
+    if element.widget is Widget.FIELD:
+        # Only a web page's number field has a range. An empty one has the value 0.
+        if virtual and not is_stock and (value := float(element.text)).is_integer():
+            element.text = f"{value:.0f}" if value else ""
+        return
+    # A web page gives plain text and links the class View too.
+    is_text = element.widget in TEXT_VIEWS or (virtual and (element.clickable or not element.focusable))
+    if element.widget in RANGES or not (is_stock or is_text):
+        element.range_value, element.text = str(float(element.text)), ""
 
 
 def _integer(text: str) -> int | None:
@@ -167,10 +215,9 @@ def _labels(custom_actions: str) -> list[str]:
 
 def attributes_of(element: Element) -> dict[str, str]:
     """Returns attributes that `ElementReader` reads to the same element."""
-    text = element.text or ("" if element.range else element.range_value)
     values: dict[str, object] = {
         "index": element.branch,
-        "text": _withheld_text(element) if element.text_withheld else text,
+        "text": _withheld_text(element) if element.text_withheld else element.text,
         "resource-id": element.resource_id,
         "class": element.class_name,
         "package": element.package,
@@ -198,6 +245,8 @@ def attributes_of(element: Element) -> dict[str, str]:
         values["display-id"] = element.display_id
     if element.range:
         values |= zip(("range-type", "range-min", "range-max", "range-current"), element.range, strict=True)
+    elif element.range_value:
+        values["range-current"] = element.range_value
     if element.action_labels:
         values["custom-actions"] = json.dumps(element.custom_actions)
     if element.secret and not element.shown_as_dots:
