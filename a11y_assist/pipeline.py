@@ -177,7 +177,7 @@ class Pipeline:
         result = ScreenResult(
             source=screen.source,
             package=screen.package,
-            title=screen.title,
+            title=screen.announced_title,
             size=(screen.display.width, screen.display.height),
             dpi=screen.dpi,
             state=replace(screen.state, direction=Direction.RTL if screen.rtl else Direction.LTR),

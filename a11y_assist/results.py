@@ -154,13 +154,16 @@ class SkipReason(Enum):
     NOT_ENGLISH = "the screen does not seem to be in English, and this rule knows only English words"
     OBSCURED = "it is covered, masked or off the screen"
     CUT_TEXT = "cut by a scroller, so its text may be out of view"
-    CUT_SIZE = "cut by a scroller, so its full size is unknown"
-    CUT_BOUNDS = "cut by a scroller, which can give different targets the same bounds"
+    CUT_SIZE = "cut by a scroller or the dump's end, so its full size is unknown"
+    CUT_BOUNDS = "cut by a scroller or the dump's end, which can give different targets the same bounds"
     BLANK = "cannot tell: nothing is drawn there"
     BUSY_BACKGROUND = "cannot tell: it is on a photo or a gradient"
     SEVERAL_COLOURS = "cannot tell: it is a picture in several colours"
     WEB_VIEW = "a web view's content is named by its page, which the dump does not show"
     PROGRESS_BAR = "a progress bar speaks its own state"
+    EMPTY_LIST = "the list had no rows when it was captured"
+    EMBEDDED = "it belongs to an ad or map SDK, which the app cannot change"
+    NEEDS_AGENT = "this dump lacks what the rule reads; capture the screen from a device, through the agent"
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,8 @@ _UNSPOKEN = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc"
     "\ue000-\uf8ff\U000f0000-\U0010ffff]"
 )
+_SEPARATORS = " ,;|·•-\ufe0e\ufe0f"
+_STRAY_SEPARATOR = re.compile(f"^,|,$|, ?,|^[{re.escape(_SEPARATORS)}]+$")
 _ID_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chinese are matched by character
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+|\d+(?:st|nd|rd|th)?|[+#*%=@?×÷]")
@@ -31,7 +33,12 @@ def spoken(text: str) -> str:
     if not text:
         return text
     # Joiners shape Persian and emoji, so they go only where they stand alone.
-    return " ".join(word for word in _UNSPOKEN.sub("", text).split() if word.strip("\u200c\u200d"))
+    plain, removed = _UNSPOKEN.subn("", text)
+    words = " ".join(word for word in plain.split() if word.strip("\u200c\u200d"))
+    # React Native joins its children's texts with commas, those that are glyphs or empty too.
+    if (removed or text.startswith(", ")) and _STRAY_SEPARATOR.search(words):
+        return ", ".join(part for part in re.split(r" ?,(?: |$)", words) if part.strip(_SEPARATORS))
+    return words
 
 
 @lru_cache(maxsize=8192)

@@ -1,17 +1,21 @@
 """Every rule, by id. To add one, write a module that defines RULE, and list it here."""
 
 from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
+from a11y_assist.rules.noise import without_noise
 from a11y_assist.rules.rule import Rule
 
 # In the order that reports give them.
 _MODULES = """
 missing_label small_target editable_description duplicate_bounds text_contrast image_contrast junk_label label_in_name
 duplicate_label redundant_description vague_link unreachable_action unlabelled_image unknown_class unexposed_text
-missing_role
+missing_role traversal_cycle unnamed_action focus_order missing_heading unnamed_dialog
 """
-_RULES: list[Rule] = [import_module(f"{__name__}.{module}").RULE for module in _MODULES.split()]
+_DEFINED: list[Rule] = [import_module(f"{__name__}.{module}").RULE for module in _MODULES.split()]
+_RULES = [replace(rule, check=partial(without_noise, rule.check)) for rule in _DEFINED]
 RULES = {rule.id: rule for rule in _RULES}
 RETIRED_RULES = ("inconsistent-label", "misleading-label", "ungrouped-content")
 """Rules of release 0.1.0 that had too many false alarms. A stored file may still name them."""

@@ -5,7 +5,9 @@ the core of the strokes, as anti-aliasing only ever moves a pixel towards the ba
 """
 
 import math
+import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -33,6 +35,13 @@ _CORE_SHARE = 0.04
 _SOLID_SHARE = 0.12
 _UNEVEN_SHARE = 0.2
 _TINT = 40
+# What counts as a fainter line of text beside stronger ink: its strength, and its least shape and strokes.
+_FAINTER = 0.75
+_LINE_ASPECT = 2.5
+_FEWEST_STROKES = 5
+_FEWEST_ROWS = 4
+_NEARLY_ENOUGH = 3.0
+_RUN = re.compile(b"\x01+")
 
 Mask = NDArray[np.bool_]
 
@@ -81,6 +90,8 @@ class Ink(NamedTuple):
     line_height: float
     """Of the tallest run of inked rows, in pixels."""
     one_colour: bool
+    length: float
+    """Of all its lines end to end, in line heights. Text has about one for every two characters."""
 
     def evidence(self, needed: float) -> dict[str, str | int | float | bool]:
         side, colour = mend(self.foreground, self.background, needed)
@@ -106,19 +117,47 @@ class Ink(NamedTuple):
 
 
 def measure(image: Image.Image, box: Box, *, is_text: bool, enough: float) -> Ink | SkipReason | None:
-    """Measures the ink in a box of the image. Returns None if the contrast is `enough`, or why it cannot tell."""
+    """Measures the ink in a box of the image. Returns None if the contrast is `enough`, or why it cannot tell.
+
+    Text is judged by its faintest stretch, so that a dark icon, label or first word does not pass the rest.
+    """
+    fainter: list[Box] | None = [] if is_text else None
+    verdict = _measure_box(image, box, is_text, enough, fainter)
+    for part in fainter or ():
+        ink = _measure_box(image, part.intersection(box), is_text, enough, None)
+        if isinstance(ink, Ink) and ink.one_colour and (not isinstance(verdict, Ink) or ink.ratio < verdict.ratio):
+            verdict = ink
+    return verdict
+
+
+def _measure_box(
+    image: Image.Image, box: Box, is_text: bool, enough: float, fainter: list[Box] | None
+) -> Ink | SkipReason | None:
+    """Measures the strongest ink, and adds to `fainter` the boxes of any fainter text."""
     step = max(1.0, math.sqrt(box.area / _SAMPLE))
     size = max(1, int(box.width / step)), max(1, int(box.height / step))
     sample = image.resize(size, Image.Resampling.NEAREST, box)
-    verdict = _measure_plane(sample, sample.convert("L"), _INK, is_text, enough, step)
+    parts: list[Box] | None = None if fainter is None else []
+    verdict = _measure_plane(sample, sample.convert("L"), _INK, is_text, enough, step, parts)
     if verdict is SkipReason.BLANK:  # look closer: text can be barely there, and red on green can be all one grey
         widest = max(sample.split(), key=lambda band: float(np.ptp(np.asarray(band))))
-        verdict = _measure_plane(sample, widest, _FAINT_INK if is_text else _INK, is_text, enough, step)
+        verdict = _measure_plane(sample, widest, _FAINT_INK if is_text else _INK, is_text, enough, step, None)
+    if fainter is not None and parts:
+        across, down = box.width / size[0], box.height / size[1]
+        for left, top, right, bottom in parts:
+            edges = box.left + left * across, box.top + top * down, box.left + right * across, box.top + bottom * down
+            fainter.append(Box(*map(round, edges)))
     return verdict
 
 
 def _measure_plane(
-    sample: Image.Image, plane: Image.Image, faintest: int, is_text: bool, enough: float, step: float
+    sample: Image.Image,
+    plane: Image.Image,
+    faintest: int,
+    is_text: bool,
+    enough: float,
+    step: float,
+    fainter: list[Box] | None,
 ) -> Ink | SkipReason | None:
     levels = np.frombuffer(plane.tobytes(), np.uint8)
     counts = np.bincount(levels, minlength=256)
@@ -136,6 +175,8 @@ def _measure_plane(
     foreground = _colour_at(sample, indices[chosen])
     background = _colour_at(sample, _middle(np.flatnonzero(levels == level)))
     ratio = contrast(foreground, background)
+    if fainter is not None and ratio >= _NEARLY_ENOUGH:
+        fainter += _fainter_lines(distance * ink, _FAINTER * strengths[chosen])
     if ratio >= enough and counts[level] > levels.size / 2:
         return None
     rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
@@ -146,9 +187,36 @@ def _measure_plane(
         return None
     pixels = np.asarray(sample).reshape(-1, 3)[indices]
     solid = (pixels == foreground).all(axis=1).mean() >= _SOLID_SHARE
-    run_ends = np.flatnonzero(np.diff(rows, prepend=-2, append=rows[-1] + 2) > 1)
+    lines = _runs(ink.any(axis=1))
+    height = max(bottom - top for top, bottom in lines)
+    length = sum(np.ptp(np.flatnonzero(ink[top:bottom].any(axis=0))) + 1 for top, bottom in lines) / height
     one_colour = _is_one_colour(pixels, foreground, background)
-    return Ink(foreground, background, ratio, bool(solid), float(np.diff(run_ends).max()) * step, one_colour)
+    return Ink(foreground, background, ratio, bool(solid), height * step, one_colour, float(length))
+
+
+def _runs(marks: Mask | np.bool_) -> list[tuple[int, int]]:
+    """Returns the start and end of each run of true values."""
+    return [run.span() for run in _RUN.finditer(marks.tobytes())]
+
+
+def _fainter_lines(strengths: NDArray[np.int16], strong: float) -> Iterator[Box]:
+    """Yields the stretches of each line that are shaped like text and have no strong ink."""
+    for top, bottom in _runs(strengths.any(axis=1)):
+        shortest = _LINE_ASPECT * (bottom - top)
+        if bottom - top < _FEWEST_ROWS:
+            continue
+        columns = strengths[top:bottom].max(axis=0)
+        for start, end in _runs(columns < strong):
+            if end - start < shortest or not columns[start + 1 : end - 1].any():
+                continue
+            start, end = start + (start > 0), end - (end < len(columns))  # clear of the strong ink's soft edge
+            marks = strengths[top:bottom, start:end] > 0
+            inked, rows = np.flatnonzero(marks.any(axis=0)), np.flatnonzero(marks.any(axis=1))
+            if len(rows) < _FEWEST_ROWS or inked[-1] - inked[0] < _LINE_ASPECT * len(rows):
+                continue
+            if max(len(_runs(row)) for row in marks) >= _FEWEST_STROKES:
+                left, right = max(start, start + inked[0] - 2), min(end, start + inked[-1] + 3)
+                yield Box(left, top + rows[0] - 1, right, top + rows[-1] + 2)
 
 
 def _without_borders(marks: Mask, is_text: bool) -> Mask:

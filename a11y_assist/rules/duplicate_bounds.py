@@ -9,7 +9,7 @@ from a11y_assist.screen import Box, Element
 
 def check(context: RuleContext) -> Verdicts:
     by_bounds: dict[Box, list[Element]] = defaultdict(list)
-    for element in context.elements:
+    for element in context.exposed:
         if element.tappable:
             by_bounds[element.box].append(element)
     for group in by_bounds.values():

@@ -10,7 +10,10 @@ from a11y_assist.screen.element import WITHHELD
 
 def check(context: RuleContext) -> Verdicts:
     groups: dict[str, list[Element]] = defaultdict(list)
+    captions = {stop.element.labeled_by for stop in context.screen.stops}  # each rightly shares its control's name
     for stop in context.screen.stops:
+        if stop.element in captions:
+            continue
         # Names that differ only in a withheld password are not known to be the same.
         if stop.label and WITHHELD not in stop.label and not stop.element.text_withheld:
             groups[stop.label].append(stop.element)

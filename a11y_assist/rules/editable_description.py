@@ -7,7 +7,7 @@ from a11y_assist.screen import Widget
 
 
 def check(context: RuleContext) -> Verdicts:
-    for element in context.elements:
+    for element in context.exposed:
         if element.widget is Widget.FIELD and (description := spoken(element.description)):
             message = f'This field is named by the description "{description}"; use a hint or a caption.'
             yield Violation(element, message, {"description": description})

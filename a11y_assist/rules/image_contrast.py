@@ -17,7 +17,7 @@ def check(context: RuleContext) -> Verdicts:
     screen = context.screen
     assert screen.image
     for element in context.elements:
-        if element.children or not _is_icon(element, context):
+        if element.children or not is_icon(element, context):
             continue
         if reason := screen.visibility.obscured(element):
             yield Skip(element, SkipReason.OBSCURED, reason)
@@ -31,7 +31,7 @@ def check(context: RuleContext) -> Verdicts:
             yield Violation(element, ink.advice(_NEEDED), ink.evidence(_NEEDED))
 
 
-def _is_icon(element: Element, context: RuleContext) -> bool:
+def is_icon(element: Element, context: RuleContext) -> bool:
     """Tells whether a glyph is all there is to see of a control. One beside its own caption is decoration."""
     stop = context.stop_around.get(element)
     if not (stop and stop.element.tappable) or stop.element in context.showing_text or element in context.disabled:

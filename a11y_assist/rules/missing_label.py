@@ -20,12 +20,26 @@ def check(context: RuleContext) -> Verdicts:
             continue
         if element.widget is Widget.WEB:
             yield Skip(element, SkipReason.WEB_VIEW)
-        elif element.widget is Widget.PROGRESS and not element.actionable:
+        elif _is_progress(element):
             yield Skip(element, SkipReason.PROGRESS_BAR)
-        elif any(context.screen.visibility.cut(element)):
+        elif _is_empty_list(element):
+            yield Skip(element, SkipReason.EMPTY_LIST)
+        elif context.screen.visibility.cut_by_scroller(element):
             yield Skip(element, SkipReason.CUT_TEXT)
         else:
             yield _violation(stop, context)
+
+
+def _is_progress(element: Element) -> bool:
+    drawn_by_the_app = bool(element.range_value) and element.widget is not Widget.SLIDER
+    return (element.widget is Widget.PROGRESS or drawn_by_the_app) and not element.actionable
+
+
+def _is_empty_list(element: Element) -> bool:
+    """Tells a list or pager that takes focus only until it has rows."""
+    holds_rows = element.widget in SCROLLERS or element.widget is Widget.PAGER or element.collection_rows is not None
+    inner = islice(element.walk(), 1, _NEARBY_NODES)
+    return holds_rows and all(it.widget in SCROLLERS or it.widget is Widget.LAYOUT or it.box.empty for it in inner)
 
 
 def _violation(stop: Stop, context: RuleContext) -> Violation:
@@ -39,8 +53,12 @@ def _violation(stop: Stop, context: RuleContext) -> Violation:
         message = f"This {what} takes focus with nothing to say; take it out of focus."
         return Violation(element, message, evidence, None if element.tappable else Severity.WARNING, Remedy.UNFOCUS)
     if (element.widget in _INPUTS or element.checkable) and (caption := _caption(element, context.screen)):
+        evidence["nearby_text"] = caption
+        if element.from_agent:
+            message = f'This {what} has no name; tie "{caption}" to it by labelFor.'
+            return Violation(element, message, evidence, remedy=Remedy.LABEL)
         message = f'This {what} has no name, unless "{caption}" is tied to it by labelFor, which a dump does not show.'
-        return Violation(element, message, {**evidence, "nearby_text": caption}, Severity.WARNING, Remedy.LABEL)
+        return Violation(element, message, evidence, Severity.WARNING, Remedy.LABEL)
     unspoken = ": its text or description is only spaces or icon-font characters"
     message = f"This {what} has no name{unspoken if element.text or element.description else ''}."
     return Violation(element, message, evidence, remedy=Remedy.LABEL)
@@ -61,6 +79,8 @@ def _row_to_join(element: Element, context: RuleContext) -> Stop | None:
 
 
 def _is_filler(element: Element, context: RuleContext) -> bool:
+    if element.widget is Widget.TEXT and element.text.isspace() and not element.actionable:
+        return True
     if (
         element.widget in _INPUTS
         or element.checkable
@@ -102,7 +122,8 @@ RULE = Rule(
     summary="A screen reader stops on a control and has no name to say.",
     details="A state such as “checked”, a blank description and an icon-font character are not names. Each finding "
     "has a remedy: `label` it, `merge` it with its row (a chevron or a switch), or `unfocus` it (a spacer). It is a "
-    "warning where nearby text may be tied to the control by `labelFor`, and on an empty view with no action.",
+    "warning on an empty view with no action and, unless the dump is the agent's, where nearby text may be tied to the "
+    "control by `labelFor`.",
     fix_views="Set `android:contentDescription`; for a field, `android:hint` or `android:labelFor` on its caption. "
     'To merge or unfocus, set `android:clickable="false"` and `android:importantForAccessibility="no"`.',
     fix_compose="Give the `Icon` a `contentDescription`, or the `TextField` a `label`. To merge, move `clickable` or "

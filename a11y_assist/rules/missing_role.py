@@ -55,10 +55,10 @@ def _has_no_role(stop: Stop) -> bool:
 
 
 def _may_have_unseen_role(element: Element) -> bool:
-    """Tells a tab, a link or a Compose switch, whose role is a role description that no dump holds."""
-    if element.checkable or (element.parent and (element.parent.widget in COLLECTIONS or _is_tab_bar(element.parent))):
+    """Tells a tab, a link or a Compose switch, whose role is a role description that only the agent reports."""
+    if element.parent and (element.parent.widget in COLLECTIONS or _is_tab_bar(element.parent)):
         return True
-    return any(above.widget is Widget.WEB for above in element.ancestors())
+    return not element.from_agent and (element.checkable or any(it.widget is Widget.WEB for it in element.ancestors()))
 
 
 def _is_tab_bar(bar: Element) -> bool:
@@ -74,7 +74,8 @@ RULE = Rule(
     summary="A plain view seems to be a button, a checkbox or a switch.",
     details="A screen reader says “Button” or “Switch, on” only if the view reports that class. The model tells what a "
     "clickable `View` or layout is from its picture, id, size and neighbours. Containers of text are left alone. "
-    "So are list items, tabs, checkable views and web content, which may have a role that no dump shows.",
+    "So are list items and tabs and, unless the dump is the agent's, checkable views and web content, which may have "
+    "a role description.",
     fix_views="Use the platform widget, or return its class from `getAccessibilityClassName()`; a toggle must also "
     "report `isCheckable` and `isChecked`.",
     fix_compose="Pass `role = Role.Button` to `clickable`, or use `toggleable` with `Role.Checkbox` or `Role.Switch`.",

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from a11y_assist.inference.prediction import Head, Prediction
 from a11y_assist.language.words import spoken
 from a11y_assist.results import Remedy, Severity, SkipReason
+from a11y_assist.rules.embedded import embedded_elements
 from a11y_assist.screen import Box, Element, Screen, Stop, Widget
-from a11y_assist.screen.element import IMAGES
+from a11y_assist.screen.element import IMAGES, TOGGLES
 from a11y_assist.screen.screenshot import colour_range
 from a11y_assist.screen.speech import own_text
 
@@ -19,6 +20,10 @@ _WIDEST_TABLET_DP = 1000
 _PHONE_ASPECT = 1.75
 _LOWEST_DPI = 120
 _FLAT = 10
+# The least room that text takes, at about 10 sp.
+_LETTER_DP, _LINE_DP = 4, 24
+_MAY_DRAW_WORDS = TOGGLES | {Widget.VIEW, Widget.BUTTON}
+_MAY_BE_INVISIBLE = {Widget.VIEW, Widget.LAYOUT, Widget.TEXT, Widget.IMAGE}
 
 Evidence = Mapping[str, str | int | float | bool]
 
@@ -27,6 +32,7 @@ _CRITERIA = {
     "1.3.1": "Info and Relationships",
     "1.4.3": "Contrast (Minimum)",
     "1.4.11": "Non-text Contrast",
+    "2.4.2": "Page Titled",
     "2.4.3": "Focus Order",
     "2.4.4": "Link Purpose (In Context)",
     "2.4.6": "Headings and Labels",
@@ -54,6 +60,19 @@ class RuleContext:
     def elements(self) -> list[Element]:
         """The app's nodes that have a place on the screen, parents first."""
         return [element for element in self.screen.elements if element.visible and not element.box.empty]
+
+    @cached_property
+    def exposed(self) -> list[Element]:
+        """The `elements` that the app has not hidden from screen readers."""
+        return [element for element in self.elements if element.important is not False]
+
+    @cached_property
+    def embedded(self) -> set[Element]:
+        return embedded_elements(self.elements)
+
+    @property
+    def from_agent(self) -> bool:
+        return any(window.from_agent for window in self.screen.windows.app)
 
     @cached_property
     def stop_at(self) -> dict[Element, Stop]:
@@ -104,6 +123,24 @@ class RuleContext:
         if image is None or box.empty or self.screen.visibility.obscured(element):
             return False
         return colour_range(image, box) <= _FLAT
+
+    def is_invisible(self, element: Element) -> bool:
+        """Tells a view that draws nothing. A field may be empty, and a button's picture may be still to come."""
+        if element.widget not in _MAY_BE_INVISIBLE or element.checkable or element in self.showing_text:
+            return False
+        return self.is_blank(element) and self._shows_its_text
+
+    @cached_property
+    def _shows_its_text(self) -> bool:
+        """False where the whole screenshot is faded or empty, which says nothing of any one view."""
+        return any(not self.is_blank(element) for element in self.elements if shown_text(element))
+
+    def may_draw(self, element: Element, description: str) -> bool:
+        """Tells whether a description may be the words that the node draws, as in Flutter and older web views."""
+        if element.widget not in _MAY_DRAW_WORDS or element.children or element.text:
+            return False
+        width, height = self.dp(element.box.width), self.dp(element.box.height)
+        return width * max(1, height // _LINE_DP) >= _LETTER_DP * len(description) and width > height
 
 
 @dataclass(frozen=True, slots=True)

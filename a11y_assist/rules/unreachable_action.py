@@ -11,8 +11,9 @@ def check(context: RuleContext) -> Verdicts:
     for element in reversed(context.elements):
         inside = inner_targets.get(element, 0)
         passed_over = element in holds_stops and element not in context.stop_at
-        if passed_over and element.clickable and element.enabled and not context.screen.is_page(element):
-            if any(context.screen.visibility.cut(element)):
+        is_target = element.clickable and element.enabled and element.important is not False
+        if passed_over and is_target and not context.screen.is_page(element):
+            if context.screen.visibility.cut_by_scroller(element):
                 yield Skip(element, SkipReason.CUT_TEXT)
             else:
                 message = "This is clickable and has no name, so a screen reader stops only on what is inside it."

@@ -1,19 +1,23 @@
-"""Works out where a screen reader stops, and in what order, after TalkBack and the Accessibility Test Framework."""
+"""Works out where a screen reader stops, after TalkBack and the Accessibility Test Framework."""
 
-from collections.abc import Set
-from functools import reduce
+from itertools import islice
 
-from a11y_assist.screen.box import Box
-from a11y_assist.screen.element import RANGES, SCROLLERS, TEXT_VIEWS, Element, Widget
+from a11y_assist.screen.element import COLLECTIONS, RANGES, SCROLLERS, TEXT_VIEWS, Element, Widget
 
 _ALWAYS_IMPORTANT = TEXT_VIEWS | RANGES | {Widget.LIST, Widget.GRID, Widget.SPINNER, Widget.WEB}
-
-_FARTHEST_MOVE = 50
-"""In siblings. Real wrappers pass a few; without a bound, the time could grow with the square of their number."""
+_PREFERENCE_IDS = {"android:id/title", "android:id/summary", "android:id/widget_frame"}
+_ROW_NODES = 24
 
 
 def has_text(element: Element) -> bool:
     return bool(element.text or element.description or element.hint or element.text_withheld)
+
+
+def _has_something_to_say(element: Element) -> bool:
+    """Tells whether a node speaks by itself. TalkBack leaves a collection's own text for when it enters it."""
+    return (
+        (has_text(element) and element.collection_rows is None) or element.checkable or bool(element.state_description)
+    )
 
 
 def is_important(element: Element) -> bool:
@@ -27,7 +31,19 @@ def is_important(element: Element) -> bool:
         or element.scrollable
         or element.widget in _ALWAYS_IMPORTANT
         or element.parent is None
+        or bool(element.state_description)
+        or (element.parent.widget in COLLECTIONS and _is_settings_row(element))
     )
+
+
+def _is_settings_row(row: Element) -> bool:
+    """Tells a preference, or a like row around a toggle that has no action of its own.
+
+    AbsListView and RecyclerView mark their rows as important, so TalkBack reads such a row as one stop. ATF takes a
+    row that a plain dump shows no action on to be unimportant, and other rows follow ATF.
+    """
+    inner = islice(row.walk(), _ROW_NODES)
+    return any((it.checkable and not it.actionable) or it.resource_id in _PREFERENCE_IDS for it in inner)
 
 
 class Focus:
@@ -45,8 +61,9 @@ class Focus:
         if not element.visible:
             return False, False, False
         important = is_important(element)
-        scrolls = (element.scrollable or element.widget in SCROLLERS) and element.widget is not Widget.SPINNER
-        speaking = important and (has_text(element) or element.checkable)
+        scrolls = element.scrollable or element.widget in SCROLLERS or element.collection_rows is not None
+        scrolls = scrolls and element.widget is not Widget.SPINNER
+        speaking = important and _has_something_to_say(element)
         important_below = candidate_below = False
         for child in element.children:
             speaks, holds_important, holds_candidate = self._scan(child, scrolls if important else in_scroller)
@@ -64,7 +81,7 @@ class Focus:
     def _add_loose_text(self, element: Element) -> None:
         if not element.visible or element in self.candidates:
             return
-        if (has_text(element) or element.checkable or element.range_value) and is_important(element):
+        if (_has_something_to_say(element) or element.range_value) and is_important(element):
             self._add(element)
         for child in element.children:
             self._add_loose_text(child)
@@ -73,45 +90,3 @@ class Focus:
         backdrop = bool(element.children) and not element.actionable and element.box == self._window.box
         if not element.box.empty and not (backdrop and element not in self.candidates):
             self.stops.add(element)
-
-
-def reading_order(window: Element, stops: Set[Element], *, rtl: bool) -> list[Element]:
-    """Orders stops depth first in dump order, except that a wrapper sorts by where its content is."""
-    ordered, _ = _visit(window, stops, rtl, in_web=False)
-    return ordered
-
-
-def _visit(element: Element, stops: Set[Element], rtl: bool, in_web: bool) -> tuple[list[Element], Box]:
-    ordered = [element] if element in stops else []
-    children = [child for child in element.children if child.visible]
-    if not children:
-        return ordered, element.box
-    in_web = in_web or element.widget is Widget.WEB
-    siblings = [(child.box, *_visit(child, stops, rtl, in_web)) for child in children]
-    if not in_web:
-        _move_wrappers(siblings, rtl)
-    for _, below, _ in siblings:
-        ordered += below
-    if element in stops:
-        return ordered, element.box
-    return ordered, reduce(Box.union, (effective for _, _, effective in siblings)).intersection(element.box)
-
-
-def _move_wrappers(siblings: list[tuple[Box, list[Element], Box]], rtl: bool) -> None:
-    for start in range(len(siblings) - 2, -1, -1):
-        real, _, effective = siblings[start]
-        if real == effective:
-            continue
-        for index in range(start, min(start + _FARTHEST_MOVE, len(siblings) - 1)):
-            next_real, _, next_effective = siblings[index + 1]
-            if not (_before(next_effective, effective, rtl) and _before(real, next_real, rtl)):
-                break
-            siblings[index], siblings[index + 1] = siblings[index + 1], siblings[index]
-
-
-def _before(one: Box, other: Box, rtl: bool) -> bool:
-    if one.bottom <= other.top or other.bottom <= one.top:
-        return one.top < other.top
-    if rtl:
-        one, other = one.mirrored(), other.mirrored()
-    return (one.left, one.top, -one.height, -one.width) < (other.left, other.top, -other.height, -other.width)

@@ -8,15 +8,16 @@ from PIL import Image
 
 from a11y_assist.language.detection import ENGLISH, detect_language, language_of_locale
 from a11y_assist.screen.box import Box
+from a11y_assist.screen.clipping import Clip
 from a11y_assist.screen.element import SCROLLERS, Element, Widget
 from a11y_assist.screen.speech import Stop, find_stops
 from a11y_assist.screen.state import DeviceState, Direction, layout_direction
+from a11y_assist.screen.title import TITLE_BAND, announced_title
 from a11y_assist.screen.visibility import Visibility
 from a11y_assist.screen.windows import Windows
 
 OUT_OF_SYNC = "the screenshot seems to show another screen than the dump"
-# Shares of the window, set by judgement: where a title is sought, and the size from which a view is a page.
-_TITLE_BAND = 0.2
+# Set by judgement: the share of the display from which a view is a page.
 _PAGE_SHARE = 0.3
 
 
@@ -33,6 +34,7 @@ class Screen:
     """What the user should know of this capture, such as why it has no picture."""
     in_sync: bool | None = None
     """Whether the screenshot showed this tree; None until that is judged."""
+    clip: Clip = field(default_factory=Clip)
 
     def judged(self, in_sync: bool) -> "Screen":
         """Records whether the screenshot is in sync. One that is not is dropped: its masks may miss a password."""
@@ -77,16 +79,21 @@ class Screen:
 
     @cached_property
     def visibility(self) -> Visibility:
-        return Visibility(self.windows, self.display, self.image, self.masked)
+        return Visibility(self.windows, self.display, self.image, self.masked, self.clip)
+
+    @cached_property
+    def announced_title(self) -> str:
+        """What to call the screen for people. It may be a list's first row, so it does not identify the screen."""
+        return announced_title(self.windows.app, self.stops)
 
     @cached_property
     def title(self) -> str:
-        """The pane title, else the first plain text near the top of the app's window. Dumps hold no window title."""
+        """The pane title, else the first plain text near the top. Baselines store it, to know the screen again."""
         if pane := next((element.pane_title for element in self.elements if element.pane_title), ""):
             return pane
         for stop in self.stops:
             element, window = stop.element, self.windows.app[0].box
-            near_top = element.box.top < window.top + _TITLE_BAND * max(window.height, window.width)
+            near_top = element.box.top < window.top + TITLE_BAND * max(window.height, window.width)
             if (
                 stop.label
                 and near_top

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from a11y_assist.language.words import spoken
 from a11y_assist.screen.box import Box
-from a11y_assist.screen.element import COLLECTIONS, IMAGES, RANGES, WITHHELD, Element, Widget
-from a11y_assist.screen.focus import Focus, is_important, reading_order
+from a11y_assist.screen.element import COLLECTIONS, IMAGES, RANGES, WITHHELD, Element, RangeType, Widget
+from a11y_assist.screen.focus import Focus, is_important
+from a11y_assist.screen.lists import place_of, position
+from a11y_assist.screen.order import reading_order
 from a11y_assist.screen.windows import Windows
 
 _STATE_WORDS = {"on", "off"}
@@ -29,20 +31,36 @@ _ROLES = {
     Widget.LIST: "List",
     Widget.RECYCLER: "List",
 }
+# What Android may call a window that has no title.
+_COMPONENT = re.compile(r"\w++(\.\w++)++/[\w.$]+|[a-z]\w*+(\.\w++){2,}|PopupWindow:\w+")
 # uiautomator2 writes an emoji as two dots. An ellipsis has three.
 _LOST_EMOJI = re.compile(r"(?<!\.)(\.\.)+(?!\.)")
 
 
 def name_of(stop: Element) -> str | None:
     parts = _label_parts(stop)
+    if caption := caption_of(stop):
+        has_only_a_value = stop.widget is Widget.FIELD and not (stop.hint or stop.description)
+        parts = [caption] if has_only_a_value else [*parts, caption]
     if not parts and stop.text_withheld:
         return _withheld_name(stop)
     return ", ".join(dict.fromkeys(parts)) or None
 
 
+def caption_of(element: Element) -> str:
+    """Returns the words of the view that `labelFor` ties to this one."""
+    label = element.labeled_by
+    return spoken(label.description or label.text) if label and label is not element else ""
+
+
 def _withheld_name(field: Element) -> str:
     """Names a field whose withheld text may have been its hint. TalkBack calls a flagged field "Password"."""
     return "Password" if field.shown_as_dots else WITHHELD
+
+
+def window_title(window: Element) -> str:
+    title = spoken(window.window_title)
+    return "" if _COMPONENT.fullmatch(title) else title
 
 
 def own_text(element: Element) -> str:
@@ -89,21 +107,31 @@ def suggested_speech(nameless: Utterance, guess: str | None, row_text: str | Non
 
 
 def role_of(element: Element) -> str:
+    if element.role_description and (described := spoken(element.role_description)):
+        return described
     if element.widget in IMAGES:
         return "Button" if element.clickable else "Image"
     return _ROLES.get(element.widget, "")
 
 
-def utterance(stop: Element, candidates: Set[Element], keyboard_up: bool, position: Iterable[str]) -> Utterance:
+def _lends_role(child: Element, candidates: Set[Element]) -> bool:
+    """Tells the silent child on which Compose puts a control's role."""
+    return child.widget is Widget.BUTTON or (bool(child.role_description) and child not in candidates)
+
+
+def utterance(stop: Element, candidates: Set[Element], keyboard_up: bool, place: Iterable[str]) -> Utterance:
     content = _content(stop, candidates, is_stop=True)
-    state = ["selected" if stop.selected else "", _checked_state(stop) if content else ""]
+    state = ["selected" if stop.selected else "", _state(stop, content)]
+    caption = caption_of(stop)
     if stop.widget is Widget.FIELD and stop.focused and keyboard_up:
         state.append("Editing")
-    if not content and stop.enabled and stop.tappable and not stop.checkable and not stop.children:
+    if caption:
+        content[-1:] = [" ".join((*content[-1:], "for", caption))]
+    elif not (content or stop.state_description or stop.checkable or stop.children) and stop.enabled and stop.tappable:
         content = ["Unlabelled"]
-    # Compose puts a button's role on a silent child.
-    role = role_of(stop) or next((role_of(child) for child in stop.children if child.widget is Widget.BUTTON), "")
-    context = ("" if stop.enabled or stop.heading else "disabled", "heading" if stop.heading else "", *position)
+    role = role_of(stop) or next((role_of(child) for child in stop.children if _lends_role(child, candidates)), "")
+    heading = "heading" if stop.heading and not stop.role_description else ""  # on the web, the role says it
+    context = ("" if stop.enabled or stop.heading else "disabled", heading, *place)
     return Utterance(tuple(state), tuple(content), role, context)
 
 
@@ -117,6 +145,24 @@ def usage_hint(stop: Element) -> str:
     if stop.long_clickable and stop.widget is not Widget.SPINNER:
         hints.append("Double-tap and hold to long press")
     return ", ".join(hints)
+
+
+def _state(element: Element, content: list[str]) -> str:
+    """Returns a node's state description, or else what TalkBack says in its place."""
+    if element.state_description:
+        state = spoken(element.state_description)
+        return "" if content and state.casefold() == content[0].casefold() else state
+    if element.widget in RANGES:
+        return _range_value(element)
+    return _checked_state(element) if content else ""
+
+
+def _range_value(element: Element) -> str:
+    if not element.range:
+        return element.range_value.removesuffix(".0")
+    if element.range.type is RangeType.INT:
+        return str(int(element.range.current))
+    return element.range_value + " percent" * (element.range.type is RangeType.PERCENT)
 
 
 def _checked_state(element: Element) -> str:
@@ -136,9 +182,9 @@ def _content(element: Element, candidates: Set[Element], is_stop: bool) -> list[
     if element.widget in IMAGES:
         if not is_stop:
             role = "" if role == "Image" else role
-        elif not name:
+        elif not (name or element.state_description):
             name = "Unlabelled"
-    elif element.widget in RANGES and not is_stop:
+    elif element.widget in RANGES and not (is_stop or element.live_region):
         name = role = ""
     parts = [name, "" if role.casefold() == name.casefold() else role]
     # TalkBack leaves a page's text to the WebView's own navigation. Text that is no stop here would go unheard.
@@ -146,15 +192,22 @@ def _content(element: Element, candidates: Set[Element], is_stop: bool) -> list[
         parts += _children_content(element, candidates)
     hint = spoken(element.hint)
     said = hint.casefold() == name.casefold()
-    parts += [element.error and f"Error: {spoken(element.error)}", "" if said else hint, spoken(element.tooltip)]
+    tooltip = spoken(element.tooltip)
+    parts += [
+        element.error and f"Error: {spoken(element.error)}",
+        "" if said else hint,
+        "" if tooltip == name else tooltip,
+    ]
     return [part for part in parts if part]
 
 
 def _children_content(element: Element, candidates: Set[Element]) -> list[str]:
     parts = []
     for child in element.children:
-        if child.visible and child not in candidates and (below := _content(child, candidates, is_stop=False)):
-            parts += [_checked_state(child), *below]
+        if child.visible and child not in candidates:
+            below = _content(child, candidates, is_stop=False)
+            silent = child.important is False or (child.widget in RANGES and not child.live_region)
+            parts += below if silent or not (below or child.state_description) else [_state(child, below), *below]
     return [part for part in parts if part]
 
 
@@ -190,37 +243,15 @@ class Stop:
 
 
 def find_stops(windows: Windows, *, rtl: bool) -> tuple[Stop, ...]:
-    stops = []
+    stops: list[Stop] = []
+    keyboard_up = bool(windows.keyboards)
     for window in windows.app:
         focus = Focus(window)
         previous = None
+        entered = [f"Window {title}"] if stops and (title := window_title(window)) else []
         for element in reading_order(window, focus.stops, rtl=rtl):
-            item = _list_item(element)
-            speech = utterance(element, focus.candidates, bool(windows.keyboards), _position(item, previous))
-            stops.append(Stop(element, name_of(element), speech))
-            previous = item
+            place = place_of(element)
+            context = [*position(place, previous), *entered]
+            stops.append(Stop(element, name_of(element), utterance(element, focus.candidates, keyboard_up, context)))
+            previous, entered = place, []
     return tuple(stops)
-
-
-def _list_item(element: Element) -> Element | None:
-    while element.parent and element.parent.widget not in COLLECTIONS:
-        element = element.parent
-    return element if element.parent else None
-
-
-def _position(item: Element | None, previous: Element | None) -> list[str]:
-    collection, last_collection = item and item.parent, previous and previous.parent
-    if not (item and collection):
-        return [f"Out of {_noun(last_collection)}"] if last_collection else []
-    # A dump holds only the rows on screen, so a list that scrolls has no known count.
-    count = 0 if collection.scrollable else len(collection.children)
-    parts = [f"{item.branch + 1} of {count}"] if count and item is not previous else []
-    if collection is not last_collection:
-        parts.append(f"In {_noun(collection)}")
-        if count:
-            parts.append(f"{count} items" if count > 1 else "1 item")
-    return parts
-
-
-def _noun(collection: Element) -> str:
-    return "grid" if collection.widget is Widget.GRID else "list"

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from a11y_assist.screen.box import Box
+from a11y_assist.screen.clipping import Clip
 from a11y_assist.screen.element import IMAGES, TOGGLES, Element, Widget
 from a11y_assist.screen.screenshot import colour_range, find_keyboard
 from a11y_assist.screen.windows import Windows, overlay_box, painted_box
@@ -91,9 +92,14 @@ class Cut(NamedTuple):
     height: bool
 
 
+_WHOLE = Cut(False, False)
+
+
 class Visibility:
-    def __init__(self, windows: Windows, display: Box, image: Image.Image | None, masked: Sequence[Box]) -> None:
-        self._display, self._image = display, image
+    def __init__(
+        self, windows: Windows, display: Box, image: Image.Image | None, masked: Sequence[Box], clip: Clip
+    ) -> None:
+        self._display, self._image, self._clip = display, image, clip
         self._last_drawn: dict[Element, int] = {}
         self._edges: dict[Element, Cut] = {}
         self._shares: dict[Element, tuple[float, str]] = {}
@@ -101,7 +107,7 @@ class Visibility:
         self._opaque, self._panels, self._content, self._masks = (Layer(display) for _ in range(4))
         for window in windows.app:
             if window is not windows.app[0]:
-                self._add_window(display if _is_dialog(window, display) else window.box, "a dialog")
+                self._add_window(display if is_dialog(window, display) else window.box, "a dialog")
             self._scan(window, window.box, None, None)
         for window in windows.others:
             self._add_window(overlay_box(window, display), "a system bar or another app")
@@ -119,14 +125,25 @@ class Visibility:
         return f"covered by {name}" if share >= _COVERED else None
 
     def cut(self, element: Element) -> Cut:
-        """Tells which sides a scroller cuts. An icon's shape, or a like element clear of the edge, shows it whole."""
-        edges, box = self._edges.get(element), element.box
-        if not edges:
-            return Cut(False, False)
+        """Tells which sides are cut, by a scroller or by the end of a clipped dump."""
+        at_side, at_end = self._edges.get(element, (False, False))
+        at_side, at_end = (
+            at_side or element.box.right == self._clip.right,
+            at_end or element.box.bottom == self._clip.bottom,
+        )
+        return self._cut(element, Cut(at_side, at_end)) if at_side or at_end else _WHOLE
+
+    def cut_by_scroller(self, element: Element) -> bool:
+        """Tells whether some of its children may be missing. A clipped dump keeps them, with empty bounds."""
+        return element in self._edges and any(self._cut(element, self._edges[element]))
+
+    def _cut(self, element: Element, edges: Cut) -> Cut:
+        """An icon's shape, or a like element clear of the edge, shows that an element at an edge is whole."""
+        box = element.box
         if element.widget in IMAGES | TOGGLES and edges.width != edges.height:
             cut_side, other_side = (box.width, box.height) if edges.width else (box.height, box.width)
             if other_side - _SLACK <= cut_side <= _ICON_ASPECT * other_side:
-                return Cut(False, False)
+                return _WHOLE
         widths, heights = self._whole_sizes[element.class_name, element.resource_id, element.depth]
         return Cut(edges.width and box.width not in widths, edges.height and box.height not in heights)
 
@@ -139,7 +156,9 @@ class Visibility:
             return f"partly covered by {name}"
         if self._masks.over(element.box, 0)[0] >= _TOUCHED:
             return "masked, as it could show a password"
-        return "cut by a scroller" if any(self.cut(element)) else None
+        if not any(self.cut(element)):
+            return None
+        return "cut by a scroller" if self.cut_by_scroller(element) else "cut where the dump ends"
 
     def shows(self, element: Element, part: Box) -> bool:
         """Tells whether nothing may lie over this part of a node that is not hidden."""
@@ -224,9 +243,9 @@ class Visibility:
         for element in self._last_drawn:
             widths, heights = sizes[element.class_name, element.resource_id, element.depth]
             at_side, at_end = self._edges.get(element, (False, False))
-            if not at_side:
+            if not at_side and element.box.right != self._clip.right:
                 widths.add(element.box.width)
-            if not at_end:
+            if not at_end and element.box.bottom != self._clip.bottom:
                 heights.add(element.box.height)
         return sizes
 
@@ -295,7 +314,7 @@ def _is_sheet(box: Box, scrim: Box) -> bool:
     return box.width >= _PANEL_WIDTH * scrim.width and box.top > scrim.top and box.height > _BAR_HEIGHT * scrim.height
 
 
-def _is_dialog(window: Element, display: Box) -> bool:
+def is_dialog(window: Element, display: Box) -> bool:
     """Tells a dialog, which dims the whole screen, from a menu or a tooltip, which covers only its own box."""
     centred = abs(window.box.left - (display.right - window.box.right)) <= display.width / 50
     large = window.box.width >= display.width / 2 and window.box.height >= display.height / 8

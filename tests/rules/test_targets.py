@@ -48,7 +48,7 @@ def test_a_low_full_width_row_is_judged_unless_it_is_cut():
     rows = [text("Row", (0, top, 1080, bottom), clickable=True) for top, bottom in ((400, 430), (430, 520), (520, 610))]
     shown = screen(node("RecyclerView", (0, 400, 1080, 610), *rows, scrollable=True))
     assert [finding.bounds.top for finding in found("small-target", shown)] == [430, 520]  # the last has a whole twin
-    assert reasons("small-target", shown) == ["cut by a scroller, so its full size is unknown"]
+    assert reasons("small-target", shown) == ["cut by a scroller or the dump's end, so its full size is unknown"]
 
 
 def test_a_sideways_scroller_cuts_only_widths():

@@ -29,7 +29,7 @@ SPEECH = [
     (node("EditText", BOX, hint="Password", password=True, focusable=True), "password, Edit box", ""),
     (node("Spinner", BOX, text("Red", BOX), clickable=True), "Drop down list, Red", "change"),
     (node("WebView", BOX, text("Terms", BOX), text="Help", focusable=True), "Help, Webview, Terms", ""),
-    (node("SeekBar", BOX, text="40.0", desc="Volume", focusable=True), "Volume, Slider", ""),
+    (node("SeekBar", BOX, text="40.0", desc="Volume", focusable=True), "40, Volume, Slider", ""),
     (node("View", BOX, node("ImageView", BOX, desc="Fern"), text("£4", BOX), focusable=True), "Fern, £4", ""),
 ]
 
