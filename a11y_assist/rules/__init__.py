@@ -15,7 +15,7 @@ duplicate_label redundant_description vague_link unreachable_action unlabelled_i
 missing_role traversal_cycle unnamed_action focus_order missing_heading unnamed_dialog
 """
 _DEFINED: list[Rule] = [import_module(f"{__name__}.{module}").RULE for module in _MODULES.split()]
-_RULES = [replace(rule, check=partial(without_noise, rule.check)) for rule in _DEFINED]
+_RULES = [replace(rule, check=partial(without_noise, rule)) for rule in _DEFINED]
 RULES = {rule.id: rule for rule in _RULES}
 RETIRED_RULES = ("inconsistent-label", "misleading-label", "ungrouped-content")
 """Rules of release 0.1.0 that had too many false alarms. A stored file may still name them."""

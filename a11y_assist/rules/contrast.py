@@ -41,6 +41,7 @@ _LINE_ASPECT = 2.5
 _FEWEST_STROKES = 5
 _FEWEST_ROWS = 4
 _NEARLY_ENOUGH = 3.0
+_SHOW_THROUGH, _DARK = 1.5, 0.1  # a ratio and a luminance, from the false alarms on the training screens
 _RUN = re.compile(b"\x01+")
 
 Mask = NDArray[np.bool_]
@@ -116,37 +117,51 @@ class Ink(NamedTuple):
         return math.floor(self.ratio * 100) / 100
 
 
+class _Stretch(NamedTuple):
+    """A part of a line of text that is fainter than the strongest ink of its box."""
+
+    box: Box
+    background: Colour
+    """That of the whole box."""
+
+
 def measure(image: Image.Image, box: Box, *, is_text: bool, enough: float) -> Ink | SkipReason | None:
     """Measures the ink in a box of the image. Returns None if the contrast is `enough`, or why it cannot tell.
 
     Text is judged by its faintest stretch, so that a dark icon, label or first word does not pass the rest.
     """
-    fainter: list[Box] | None = [] if is_text else None
-    verdict = _measure_box(image, box, is_text, enough, fainter)
-    for part in fainter or ():
-        ink = _measure_box(image, part.intersection(box), is_text, enough, None)
-        if isinstance(ink, Ink) and ink.one_colour and (not isinstance(verdict, Ink) or ink.ratio < verdict.ratio):
-            verdict = ink
+    fainter: list[_Stretch] = []
+    verdict = _measure_box(image, box, is_text, enough, fainter if is_text else None)
+    for stretch in fainter:
+        ink = _measure_box(image, stretch.box.intersection(box), is_text, enough, None)
+        if isinstance(ink, Ink) and _is_own_text(ink, stretch):
+            verdict = ink if not isinstance(verdict, Ink) or ink.ratio < verdict.ratio else verdict
     return verdict
 
 
+def _is_own_text(ink: Ink, stretch: _Stretch) -> bool:
+    """Tells text from a picture with a background of its own, and from what shows through a dark scrim."""
+    apart = max(abs(one - other) for one, other in zip(ink.background, stretch.background, strict=True))
+    shows_through = ink.ratio < _SHOW_THROUGH and luminance(ink.background) < _DARK
+    return ink.one_colour and apart <= _INK and not shows_through
+
+
 def _measure_box(
-    image: Image.Image, box: Box, is_text: bool, enough: float, fainter: list[Box] | None
+    image: Image.Image, box: Box, is_text: bool, enough: float, fainter: list[_Stretch] | None
 ) -> Ink | SkipReason | None:
-    """Measures the strongest ink, and adds to `fainter` the boxes of any fainter text."""
+    """Measures the strongest ink, and adds any fainter text to `fainter`, which starts empty."""
     step = max(1.0, math.sqrt(box.area / _SAMPLE))
     size = max(1, int(box.width / step)), max(1, int(box.height / step))
     sample = image.resize(size, Image.Resampling.NEAREST, box)
-    parts: list[Box] | None = None if fainter is None else []
-    verdict = _measure_plane(sample, sample.convert("L"), _INK, is_text, enough, step, parts)
+    verdict = _measure_plane(sample, sample.convert("L"), _INK, is_text, enough, step, fainter)
     if verdict is SkipReason.BLANK:  # look closer: text can be barely there, and red on green can be all one grey
         widest = max(sample.split(), key=lambda band: float(np.ptp(np.asarray(band))))
         verdict = _measure_plane(sample, widest, _FAINT_INK if is_text else _INK, is_text, enough, step, None)
-    if fainter is not None and parts:
-        across, down = box.width / size[0], box.height / size[1]
-        for left, top, right, bottom in parts:
-            edges = box.left + left * across, box.top + top * down, box.left + right * across, box.top + bottom * down
-            fainter.append(Box(*map(round, edges)))
+    if fainter:
+        origin, scale = box[:2] * 2, (box.width / size[0], box.height / size[1]) * 2
+        fainter[:] = [
+            it._replace(box=Box(*np.rint(np.multiply(it.box, scale) + origin).astype(int).tolist())) for it in fainter
+        ]
     return verdict
 
 
@@ -157,7 +172,7 @@ def _measure_plane(
     is_text: bool,
     enough: float,
     step: float,
-    fainter: list[Box] | None,
+    fainter: list[_Stretch] | None,
 ) -> Ink | SkipReason | None:
     levels = np.frombuffer(plane.tobytes(), np.uint8)
     counts = np.bincount(levels, minlength=256)
@@ -176,7 +191,9 @@ def _measure_plane(
     background = _colour_at(sample, _middle(np.flatnonzero(levels == level)))
     ratio = contrast(foreground, background)
     if fainter is not None and ratio >= _NEARLY_ENOUGH:
-        fainter += _fainter_lines(distance * ink, _FAINTER * strengths[chosen])
+        fainter += (
+            _Stretch(box, background) for box in _fainter_lines(ink, distance, int(_FAINTER * strengths[chosen]))
+        )
     if ratio >= enough and counts[level] > levels.size / 2:
         return None
     rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
@@ -199,18 +216,18 @@ def _runs(marks: Mask | np.bool_) -> list[tuple[int, int]]:
     return [run.span() for run in _RUN.finditer(marks.tobytes())]
 
 
-def _fainter_lines(strengths: NDArray[np.int16], strong: float) -> Iterator[Box]:
+def _fainter_lines(ink: Mask, distance: NDArray[np.int16], strong: int) -> Iterator[Box]:
     """Yields the stretches of each line that are shaped like text and have no strong ink."""
-    for top, bottom in _runs(strengths.any(axis=1)):
-        shortest = _LINE_ASPECT * (bottom - top)
+    strong_ink = ink & (distance >= strong)
+    for top, bottom in _runs(ink.any(axis=1)):
         if bottom - top < _FEWEST_ROWS:
             continue
-        columns = strengths[top:bottom].max(axis=0)
-        for start, end in _runs(columns < strong):
-            if end - start < shortest or not columns[start + 1 : end - 1].any():
+        # Searching bytes spares a call into numpy for each gap between letters.
+        gaps = re.finditer(b"\0{%d,}" % (_LINE_ASPECT * (bottom - top)), strong_ink[top:bottom].any(axis=0).tobytes())
+        for gap in gaps:
+            start, end = gap.start() + (gap.start() > 0), gap.end() - (gap.end() < ink.shape[1])  # past its soft edge
+            if not (marks := ink[top:bottom, start:end]).any():
                 continue
-            start, end = start + (start > 0), end - (end < len(columns))  # clear of the strong ink's soft edge
-            marks = strengths[top:bottom, start:end] > 0
             inked, rows = np.flatnonzero(marks.any(axis=0)), np.flatnonzero(marks.any(axis=1))
             if len(rows) < _FEWEST_ROWS or inked[-1] - inked[0] < _LINE_ASPECT * len(rows):
                 continue

@@ -21,7 +21,7 @@ _UNFILLED = re.compile(
 _FILE_NAME = re.compile(r"\S+\.(png|jpe?g|webp|gif|svg|avif|heic|bmp)(\?\S*)?", re.IGNORECASE)
 # A browser names a picture with no alt text by its address, or by the last part of it.
 _ADDRESS = re.compile(
-    r"((https?|file|content|android\.resource):/|(data|blob):\w+[/:]|www\.|[^\s?]*+\?\w+=)\S+"
+    r"((https?|file|content|android\.resource):/|(data|blob):\w+[/:]|www\.[\w.-]+/|[^\s?]*+\?\w+=)\S+"
     r"|(?=\S*[a-f])(?=\S*\d)[\da-f-]{16,}",
     re.IGNORECASE,
 )
