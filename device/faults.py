@@ -28,7 +28,7 @@ class Fault(StrEnum):
     SECURE_WINDOW = "secure-window"  # a valid screenshot, black below the status bar
     FAILED_SCREENSHOT = "failed-screenshot"
     WIDE_COLOUR = "wide-colour"  # raw screenshots come in a half-float pixel format
-    DISPLAY_P3 = "display-p3"  # screenshots come in that colour space
+    DISPLAY_P3 = "display-p3"  # raw screenshots say that their pixels are in that colour space
     TWO_DISPLAYS = "two-displays"  # screencap prints a warning and, unless told otherwise, takes the dark display
     OTHER_CLIENT = "other-client"  # Appium, Maestro or a test holds UiAutomation
     OTHER_SERVER = "other-server"  # someone else's uiautomator2 server is running

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from queue import SimpleQueue
 
+from a11y_assist.screen import Box
 from device import dumps, pictures
 from device.faults import Fault
 from device.slides import Slide
@@ -43,6 +44,7 @@ class Handset:
         self.agent: threading.Event | None = None  # the same for the agent
         self.agent_program: Sequence[str] = ()  # a command to run as the agent, in place of its imitation
         self.on_change: Callable[[], None] = lambda: None  # the agent's listener for accessibility events
+        self.overlays: list[tuple[str, str, Box]] = []  # title, package and frame, for the window manager to report
         self.touch_readers: list[SimpleQueue[tuple[int, int]]] = []
         self.before_screenshot: Callable[[], None] = lambda: None
         self._frames = count(1)
@@ -121,5 +123,4 @@ class Handset:
         picture = self.slide.picture
         if picture is None or Fault.FAILED_SCREENSHOT in self.faults:
             return None
-        secure = dark or Fault.SECURE_WINDOW in self.faults
-        return pictures.encode(picture, encoding, secure=secure)
+        return pictures.encode(picture, encoding, secure=dark or Fault.SECURE_WINDOW in self.faults)

@@ -1,6 +1,7 @@
 """What the stand-in's system tools say about it: getprop, settings, dumpsys, ip and ps."""
 
 from a11y_assist.adb.agent import MAIN_CLASS
+from a11y_assist.screen import Box
 from device import dumps
 from device.faults import Fault
 from device.handset import Handset
@@ -82,16 +83,23 @@ def dumpsys(handset: Handset, service: str) -> str:
             viewport = f"type=INTERNAL, valid=true, displayId=0, orientation={handset.rotation}, logicalFrame={frame}"
             return f"DISPLAY MANAGER (dumpsys display)\n  mViewports=[DisplayViewport{{{viewport}}}]"
         case "window":
-            package = dumps.foreground_package(handset.slide.xml)
-            app = f"Window{{41b37570 u0 {package}/{package}.MainActivity}}"
-            banner = str(Fault.NOTIFICATION in handset.faults).lower()
-            return (
-                f"  Window #0 Window{{a79440b u0 NotificationShade}}:\n    isVisible={banner}\n"
-                f"  Window #1 {app}:\n    isVisible=true\n  mCurrentFocus={app}"
-            )
+            return _windows(handset)
         case "SurfaceFlinger":
             displays = [DARK_DISPLAY] * (Fault.TWO_DISPLAYS in handset.faults) + [MAIN_DISPLAY]
             return "\n".join(f"Display {name} (HWC display {port}): port={port}" for port, name in enumerate(displays))
         case "power":
             return f"mWakefulness={'Asleep' if Fault.ASLEEP in handset.faults else 'Awake'}"
     return f"Can't find service: {service}"
+
+
+def _windows(handset: Handset) -> str:
+    package, display = dumps.foreground_package(handset.slide.xml), Box(0, 0, *handset.size)
+    activity = f"{package}/{package}.MainActivity"
+    windows = [("NotificationShade", dumps.SYSTEM_UI, display), *handset.overlays, (activity, package, display)]
+    reports = (
+        f"  Window #{number} Window{{41b37570 u0 {title}}}:\n    mOwnerUid=10100 package={owner} appop=NONE\n"
+        + "    Frames: parent=[0,0][0,0] frame=[{},{}][{},{}]\n".format(*frame)
+        + f"    isVisible={str(number > 0 or Fault.NOTIFICATION in handset.faults).lower()}\n"
+        for number, (title, owner, frame) in enumerate(windows)
+    )
+    return "".join(reports) + f"  mCurrentFocus=Window{{41b37570 u0 {activity}}}"

@@ -18,7 +18,7 @@ from device.wire import Stream
 
 STDOUT, EXIT = 1, 3
 SERVER_JAR = "/data/local/tmp/u2.jar"
-RGBA_F16 = 22
+RGBA_F16, DISPLAY_P3 = 22, 2
 MULTI_DISPLAY_WARNING = (
     "[Warning] Multiple displays were found, but no display id was specified! "
     "Defaulting to the first display found, however this default is not guaranteed to be consistent across captures. "
@@ -138,6 +138,8 @@ class Shell:
             return 1
         if Fault.WIDE_COLOUR in faults and not png:
             picture = picture[:8] + struct.pack("<2I", RGBA_F16, 0) + picture[16:] * 2
+        if Fault.DISPLAY_P3 in faults and not png:
+            picture = picture[:12] + struct.pack("<I", DISPLAY_P3) + picture[16:]
         self._save(path, picture)
         return 0
 

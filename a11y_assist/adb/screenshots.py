@@ -2,6 +2,7 @@
 
 import re
 import struct
+from functools import cache
 
 from PIL import Image
 
@@ -14,6 +15,13 @@ from a11y_assist.storage import MAX_PIXELS
 
 _HEADER = struct.Struct("<3I")  # width, height, pixel format
 _HEADER_SIZES = (12, 16)  # from Android 9, a colour space follows
+_DISPLAY_P3 = 2  # screencap.cpp's COLORSPACE_DISPLAY_P3
+_ICC_TAG_TABLE = 128
+_P3_PRIMARIES = {  # in XYZ, adapted to D50 as ICC profiles have them
+    b"rXYZ": (0.51512, 0.24120, -0.00105),
+    b"gXYZ": (0.29198, 0.69225, 0.04189),
+    b"bXYZ": (0.15710, 0.06657, 0.78407),
+}
 _PNG = b"\x89PNG"
 _DISPLAY_WARNING = re.compile(rb"\[Warning\] Multiple displays")
 
@@ -49,7 +57,22 @@ def decode_screencap(output: bytes) -> Image.Image | None:
     start = len(output) - width * height * depth
     if start not in _HEADER_SIZES:
         return None
-    return Image.frombytes("RGB", (width, height), memoryview(output)[start:], "raw", layout)
+    image = Image.frombytes("RGB", (width, height), memoryview(output)[start:], "raw", layout)
+    if int.from_bytes(output[_HEADER.size : start], "little") == _DISPLAY_P3:
+        image.info["icc_profile"] = display_p3_profile()  # as in a PNG, so that the same code converts both
+    return image
+
+
+@cache
+def display_p3_profile() -> bytes:
+    """Returns an ICC profile of Display P3, which is sRGB with other primaries."""
+    from PIL import ImageCms
+
+    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    for tag, primary in _P3_PRIMARIES.items():
+        (offset,) = struct.unpack_from(">I", profile, profile.index(tag, _ICC_TAG_TABLE) + len(tag))
+        struct.pack_into(">3i", profile, offset + 8, *(round(part * 2**16) for part in primary))
+    return bytes(profile)
 
 
 class Camera:

@@ -7,6 +7,7 @@ screen new nor keep it from settling. Once it has been still for a while, its la
 import re
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -15,14 +16,16 @@ from PIL import Image
 from a11y_assist.adb.base import Route, Unreadable, no_tree
 from a11y_assist.adb.client import Adb
 from a11y_assist.adb.fast import MAX_DEPTH
+from a11y_assist.adb.overlays import foreign_boxes, read_windows, shows_notification
 from a11y_assist.adb.routes import Connection
 from a11y_assist.adb.screenshots import Camera
-from a11y_assist.adb.survey import is_notification_showing, read_state
+from a11y_assist.adb.survey import read_state
 from a11y_assist.errors import BadInput
 from a11y_assist.identity.screens import NodeState, NodeStates, node_states
 from a11y_assist.language.words import TIME
 from a11y_assist.privacy.fields import SecretFields
-from a11y_assist.screen import Element, Screen
+from a11y_assist.privacy.masks import with_masks
+from a11y_assist.screen import DeviceState, Element, Screen
 from a11y_assist.screen.windows import sort_windows
 from a11y_assist.sources import build_screen
 from a11y_assist.sources.dump import parse_dump
@@ -43,6 +46,7 @@ _OUT_OF_SYNC_PAUSE = 0.15
 _OUT_OF_SYNC_RETRIES = 2
 _STILL_MOVING = "The screen kept moving, so no screenshot matches it; working from the tree alone."
 _COVERED = "A notification is showing, so no screenshot was kept; working from the tree alone."
+_PAINTED_OVER = "Part of the screenshot may show another app, so it was painted over and its pixels were not checked."
 _TOO_DEEP = f"The tree is cut at {MAX_DEPTH} levels; anything deeper was not checked."
 
 
@@ -124,13 +128,17 @@ class ScreenPoller:
 
     def changed_screen(self, adb: Adb) -> Screen | None:
         """Returns the screen once it has settled, or None if it is the one last returned. That costs one dump."""
+        was_steady = self._settler.steady
         self._glance(adb)
         route, retries = self.connection.route, _OUT_OF_SYNC_RETRIES
         deadline = time.monotonic() + SETTLE_LIMIT_SECONDS[route]
+        # Most changes are over in one step, so one screenshot is risked at once. The dump after it tells if it was.
+        hopeful = route is Route.AGENT and was_steady
         while self._settler.is_new:
             overdue = time.monotonic() > deadline
             covered = self._is_covered(adb)
             quiet = self._settler.steady or (route is Route.PLAIN and not overdue)  # a plain dump waits for quiet
+            quiet, hopeful = quiet or hopeful, False
             if quiet and not covered:
                 if screen := self._photograph(adb):
                     screen = self._judged(screen)
@@ -140,7 +148,9 @@ class ScreenPoller:
                     adb.pause(_OUT_OF_SYNC_PAUSE)
                     self._glance(adb)
             elif overdue:
-                return self._accept(replace(self._build(adb, None), notes=(_COVERED if covered else _STILL_MOVING,)))
+                return self._accept(
+                    replace(self._build(read_state(adb), None), notes=(_COVERED if covered else _STILL_MOVING,))
+                )
             else:
                 adb.pause(_BETWEEN_DUMPS)
                 self._glance(adb)
@@ -173,21 +183,30 @@ class ScreenPoller:
 
     def _photograph(self, adb: Adb) -> Screen | None:
         """Takes the screenshot and builds the screen. Returns None if the tree changed meanwhile."""
-        picture = self.camera.take(adb)
-        covered = self._is_covered(adb)
+        began = time.monotonic()
+        with ThreadPoolExecutor(1) as pool:
+            state = pool.submit(read_state, adb)  # asked each time, as testers change the font size and theme
+            picture = self.camera.take(adb)
+        windows = read_windows(adb) if self._is_one_window() else None
+        adb.pause(began + _BETWEEN_DUMPS - time.monotonic())
         self._glance(adb)
-        return self._build(adb, picture) if self._settler.steady and not covered else None
+        if not self._settler.steady or (windows and shows_notification(windows)):
+            return None
+        screen = self._build(state.result(), picture)
+        if windows is not None and screen.image and (boxes := foreign_boxes(screen, windows)):
+            return replace(with_masks(screen, boxes), notes=(*screen.notes, _PAINTED_OVER))
+        return screen
+
+    def _is_one_window(self) -> bool:
+        """Tells whether the dump holds an app's window alone, and so leaves out whatever is drawn over it."""
+        return self.connection.route is Route.PLAIN and bool(sort_windows(self._roots).app)
 
     def _is_covered(self, adb: Adb) -> bool:
-        """Tells whether a notification is showing that the dump leaves out, and so could not be masked."""
-        if self.connection.route is not Route.PLAIN or not sort_windows(self._roots).app:
-            return False
-        return is_notification_showing(adb)
+        return self._is_one_window() and shows_notification(read_windows(adb))
 
-    def _build(self, adb: Adb, picture: Image.Image | None) -> Screen:
-        state = read_state(adb)  # asked each time, as testers change the display size, font size and theme
-        keyboard = self.connection.device.keyboard
-        return build_screen(adb.serial, self._roots, picture, state=state, dpi=self.dpi, keyboard_package=keyboard)
+    def _build(self, state: DeviceState, picture: Image.Image | None) -> Screen:
+        serial, keyboard = self.connection.device.serial, self.connection.device.keyboard
+        return build_screen(serial, self._roots, picture, state=state, dpi=self.dpi, keyboard_package=keyboard)
 
     def _judged(self, screen: Screen) -> Screen:
         return screen.judged(self.in_sync(screen)) if screen.image and self.in_sync else screen

@@ -97,12 +97,6 @@ def is_awake(adb: Adb) -> bool:
     return not re.search(r"mWakefulness=(Asleep|Dozing)", adb.text("dumpsys power"))
 
 
-def is_notification_showing(adb: Adb) -> bool:
-    """Tells whether the window that draws banners, from Android 11 on, is visible."""
-    windows = adb.text("dumpsys window windows").split("Window #")
-    return any(re.match(r".* NotificationShade}:", window) and "isVisible=true" in window for window in windows)
-
-
 def _components(adb: Adb, setting: str) -> list[tuple[str, str]]:
     """Returns the package and class of each component in a setting."""
     value = adb.text(f"settings get secure {setting}")

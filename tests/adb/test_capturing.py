@@ -1,17 +1,21 @@
 """What a captured screen holds, and when one is taken."""
 
+import io
 import logging
 import threading
 
 import pytest
+from PIL import Image, ImageDraw
 
 from a11y_assist.adb import Route, settling
 from a11y_assist.errors import DeviceError
 from a11y_assist.privacy.masks import MASK_COLOUR
-from device import Fault
+from a11y_assist.screen import Box
+from device import Fault, Slide
 from device.rig import wait_until
-from tests.adb.slides import line, page, slide, status_bar
+from tests.adb.slides import SIZE, line, page, slide, status_bar
 from tests.trees import PACKAGE, node, window
+from tests.watch.watcher import Watcher
 
 ALL_ROUTES = pytest.mark.parametrize("route", [Route.AGENT, Route.FAST, Route.PLAIN])
 WHITE, YELLOW = (255, 255, 255), (255, 255, 0)
@@ -113,6 +117,59 @@ def test_plain_keeps_no_picture_with_a_notification_in_it(standin, open_phone, m
     screen = open_phone(standin, capture=Route.PLAIN).capture()
     assert (screen.title, screen.image, standin.calls["screenshot"]) == ("First", None, 1)
     assert "notification" in screen.notes[0]
+
+
+def test_plain_waits_out_a_banner_in_the_status_bars_own_window(standin, open_phone, monkeypatch):
+    monkeypatch.setitem(settling.SETTLE_LIMIT_SECONDS, Route.PLAIN, 0.2)
+    phone = open_phone(standin, capture=Route.PLAIN)
+    standin.overlays = [("StatusBar", "com.android.systemui", Box(0, 0, 360, 24))]
+    assert phone.capture().notes == ()
+    standin.overlays = [("StatusBar", "com.android.systemui", Box(0, 0, 360, 800))]
+    assert phone.capture().image is None
+
+
+def test_plain_paints_over_another_apps_floating_window(standin, open_phone):
+    standin.overlays = [("Bubble", "org.example.chat", Box(280, 500, 360, 580)), ("", "org.dim", Box(0, 0, 360, 800))]
+    screen = open_phone(standin, capture=Route.PLAIN).capture()
+    assert (screen.image.getpixel((300, 540)), screen.image.getpixel((200, 540))) == (MASK_COLOUR, WHITE)
+
+
+@pytest.mark.parametrize(("margin", "radius", "colour"), [(0, 0, "#303034"), (8, 20, "#f0f0fa"), (12, 4, "navy")])
+def test_a_banner_that_nothing_reports_is_not_recorded(rig, tmp_path, margin, radius, colour):
+    picture, file = Image.new("RGB", SIZE, "white"), io.BytesIO()
+    pen = ImageDraw.Draw(picture)
+    pen.rounded_rectangle((margin, 30, 360 - margin, 150), radius, fill=colour)
+    pen.rectangle((60, 70, 250, 82), fill="magenta")  # its words
+    picture.save(file, "PNG")
+    standin = rig.plug([Slide(page("Home").xml, file.getvalue())])
+    with Watcher("--device", standin.serial, "--capture", "plain", "--no-model", "--record", tmp_path) as watcher:
+        watcher.out.until("Screen:")
+        wait_until(lambda: list(tmp_path.rglob("*.png")))
+    saved = Image.open(next(tmp_path.rglob("*.png"))).convert("RGB")
+    assert (saved.getpixel((100, 76)), saved.getpixel((100, 400))) == (MASK_COLOUR, WHITE)
+
+
+def test_the_apps_own_bar_is_no_banner(rig, open_phone):
+    picture, file = Image.new("RGB", SIZE, "white"), io.BytesIO()
+    picture.paste("navy", (0, 0, 360, 80))
+    picture.paste("white", (30, 45, 150, 60))
+    picture.save(file, "PNG")
+    bar = slide(node("ViewGroup", (0, 24, 360, 80), line("Home", 38)))
+    assert open_phone(rig.plug([Slide(bar.xml, file.getvalue())]), capture=Route.PLAIN).capture().masked == ()
+
+
+def test_display_p3_is_converted_to_srgb(rig, open_phone):
+    standin = rig.plug([page("Home", colour="#D63864")], faults=[Fault.DISPLAY_P3])
+    assert open_phone(standin).capture().image.getpixel((5, 400)) == pytest.approx((0xE9, 0x1E, 0x63), abs=2)
+
+
+def test_a_screenshot_risked_in_a_transition_is_thrown_away(standin, watch):
+    watcher = watch(standin)
+    watcher.next()
+    standin.before_screenshot = lambda: standin.show(2)
+    standin.advance()
+    screen = watcher.next()
+    assert (screen.title, screen.image.getpixel((5, 400))) == ("Third", (0, 255, 255))
 
 
 def test_other_windows_are_told_apart(rig, open_phone):
