@@ -1,4 +1,4 @@
-"""Measures `watch` on the fast route, against the stand-in through real adb. Linux, with adb, espeak-ng and sox.
+"""Measures `watch` through real adb, on the stand-in as a networked phone with TalkBack on. Needs espeak-ng and sox.
 
     python -m benchmarks.live [walk] [latency] [idle] [endurance] [--screens FOLDER --dpi N]
 
@@ -29,14 +29,15 @@ from device.rig import Rig, wait_until
 from tests.voice.sound import SoundTap
 from tests.watch.watcher import COMMAND, Watcher
 
+PHONE = (Fault.REAL_PHONE, Fault.NETWORK_UP, Fault.TALKBACK)
 FAULT_EVERY = 100
 _WARM_UP = 0.2
 _COUNTING_MODEL_CALLS = """
 import sys
 from a11y_assist.cli import main
-from a11y_assist.model.reader import ScreenReader
-understand = ScreenReader.understand
-ScreenReader.understand = lambda *a, **k: print("model call", file=sys.stderr) or understand(*a, **k)
+from a11y_assist.inference.predictor import OnnxPredictor
+predict = OnnxPredictor.predict
+OnnxPredictor.predict = lambda *a, **k: print("model call", file=sys.stderr) or predict(*a, **k)
 main()
 """
 
@@ -45,7 +46,7 @@ def walk(_: Sequence[Slide], options: argparse.Namespace) -> None:
     """Shows every capture in turn, aloud and recorded, then audits the recording."""
     slides = load_slides(options.screens)
     with tempfile.TemporaryDirectory() as folder, SoundTap(Path(folder)) as tap, Rig() as rig:
-        standin, recording = rig.plug(slides, dpi=options.dpi), Path(folder, "recording")
+        standin, recording = rig.plug(slides, dpi=options.dpi, faults=PHONE), Path(folder, "recording")
         arguments = ("--device", standin.serial, "--speak", "--format", "jsonl", "--record", recording)
         live = []
         with Watcher(*arguments, env=tap.env) as watcher:
@@ -72,7 +73,7 @@ def latency(slides: Sequence[Slide], options: argparse.Namespace) -> None:
     chance = random.Random(0)
     printed, heard = [], []
     with tempfile.TemporaryDirectory() as folder, SoundTap(Path(folder)) as tap, Rig() as rig:
-        standin = rig.plug(slides, dpi=options.dpi)
+        standin = rig.plug(slides, dpi=options.dpi, faults=PHONE)
         with Watcher("--device", standin.serial, "--speak", env=tap.env) as watcher:
             watcher.out.until("Screen:")
             for _ in range(options.samples):
@@ -85,7 +86,8 @@ def latency(slides: Sequence[Slide], options: argparse.Namespace) -> None:
                 wait_until(lambda: tap.first_heard)
                 printed.append(watcher.out.arrived - changed)
                 heard.append((tap.first_heard or 0) - watcher.out.arrived)
-    print(f"latency, {options.samples} changes")
+    print(f"latency, {options.samples} changes, at a load average of {psutil.getloadavg()[0]:.1f}")
+    print(_disturbance([standin]))
     for name, seconds in (("change to printed line", printed), ("printed line to first sound", heard)):
         median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=20, method="inclusive")[-1]
         print(f"  {name}: median {median * 1000:.0f} ms, 95th percentile {slow * 1000:.0f} ms")
@@ -93,7 +95,7 @@ def latency(slides: Sequence[Slide], options: argparse.Namespace) -> None:
 
 def idle(slides: Sequence[Slide], options: argparse.Namespace) -> None:
     with Rig() as rig:
-        standin = rig.plug(slides, dpi=options.dpi)
+        standin = rig.plug(slides, dpi=options.dpi, faults=PHONE)
         with Watcher("--device", standin.serial, command=(sys.executable, "-c", _COUNTING_MODEL_CALLS)) as watcher:
             watcher.err.until("model call")
             watcher.out.until("Screen:")
@@ -114,7 +116,7 @@ def idle(slides: Sequence[Slide], options: argparse.Namespace) -> None:
 def endurance(slides: Sequence[Slide], options: argparse.Namespace) -> None:
     """Every screen differs from all before it. Several stand-ins take turns, so that their waits overlap."""
     with tempfile.TemporaryDirectory() as folder, Rig() as rig:
-        standins = [rig.plug(slides, dpi=options.dpi) for _ in range(options.devices)]
+        standins = [rig.plug(slides, dpi=options.dpi, faults=PHONE) for _ in range(options.devices)]
         devices = [part for standin in standins for part in ("--device", standin.serial)]
         with Watcher(*devices, "-o", Path(folder, "report.html")) as watcher:
             run = _Endurance(rig, watcher, slides, options.changes)
@@ -130,12 +132,21 @@ def endurance(slides: Sequence[Slide], options: argparse.Namespace) -> None:
             reported = Path(folder, "report.html").exists()
     print(f"endurance, {len(run.memory)} changes on {len(standins)} devices in {stopping - started:.0f} s")
     print(f"  faults survived: {run.survived.total()} of {options.changes // FAULT_EVERY} {dict(run.survived)}")
+    print(_disturbance(standins))
     warm = run.memory[round(_WARM_UP * len(run.memory)) :]
     size = max(1, len(warm) // 4)
     quarters = [statistics.median(warm[start : start + size]) / 2**20 for start in range(0, len(warm), size)][:4]
     print(f"  resident memory after warm-up, median of each quarter: {', '.join(f'{mb:.1f}' for mb in quarters)} MB")
     print(
         f"  SIGTERM to exit: {stopped - stopping:.2f} s, status {status}, report {'written' if reported else 'MISSING'}"
+    )
+
+
+def _disturbance(standins: Sequence[StandIn]) -> str:
+    calls = sum((standin.calls for standin in standins), Counter[str]())
+    return (
+        f"  {calls['agent_start']} agents started, {calls['server_start']} ports opened, "
+        f"TalkBack silenced {calls['talkback_silenced']} times"
     )
 
 
@@ -182,14 +193,14 @@ def _faults(rig: Rig, standin: StandIn) -> dict[str, Callable[[], object]]:
         return inflict
 
     return {
-        "server crash": standin.crash_server,
+        "agent killed": standin.crash_server,
         "unplugged": held(Fault.UNPLUGGED, 0.5),
         "adb kill-server": rig.kill_server,
-        "hang": held(Fault.HANG, 0.5),  # a call that hung is never answered, so it runs to its deadline
+        "hang": held(Fault.HANG, 0.5),  # a new call that hung is never answered, so it runs to its deadline
         "reboot": standin.reboot,
         "empty tree": held(Fault.EMPTY_TREE, 1.5),
-        "null tree": held(Fault.NULL_TREE, 1.5),
-        "automation lost": lambda: standin.inject(Fault.AUTOMATION_LOST),
+        "agent garbled": held(Fault.AGENT_GARBLED, 0.5),
+        "failed dump": held(Fault.DUMP_ERROR, 1.5),
         "secure window": lambda: standin.inject(Fault.SECURE_WINDOW),
         "failed screenshot": lambda: standin.inject(Fault.FAILED_SCREENSHOT),
     }

@@ -184,9 +184,10 @@ class ScreenPoller:
     def _photograph(self, adb: Adb) -> Screen | None:
         """Takes the screenshot and builds the screen. Returns None if the tree changed meanwhile."""
         began = time.monotonic()
-        with ThreadPoolExecutor(1) as pool:
-            state = pool.submit(read_state, adb)  # asked each time, as testers change the font size and theme
-            picture = self.camera.take(adb)
+        pool = ThreadPoolExecutor(1)
+        state = pool.submit(read_state, adb)  # asked each time, as testers change the font size and theme
+        pool.shutdown(wait=False)  # Ctrl-C must not wait for it
+        picture = self.camera.take(adb)
         windows = read_windows(adb) if self._is_one_window() else None
         adb.pause(began + _BETWEEN_DUMPS - time.monotonic())
         self._glance(adb)
