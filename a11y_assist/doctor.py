@@ -1,5 +1,6 @@
-"""What works on this computer and device, and how to mend what does not. It starts nothing on the device."""
+"""What works on this computer and device, and how to mend what does not."""
 
+import platform
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from a11y_assist.errors import AssistError
 from a11y_assist.language.detection import LATIN
 from a11y_assist.pipeline import Pipeline, Settings
 from a11y_assist.sources import DEMO_FOLDER, find_captures
+from a11y_assist.version import __version__
 from a11y_assist.voice import VoiceSettings, open_engine
 from a11y_assist.voice.engine import Turn
 
@@ -28,6 +30,7 @@ class Check(NamedTuple):
 
 
 def check_device(serial: str | None) -> Iterator[Check]:
+    """Starts nothing on the device."""
     found = inspect(serial)
     problem = found.problem or ""
     if found.adb is None and serial != DEMO_SERIAL:
@@ -45,6 +48,21 @@ def check_device(serial: str | None) -> Iterator[Check]:
         yield Check("capture", Status.FAILED, problem)
     else:
         yield Check("capture", Status.OK, f"{found.route}: {found.reason}")
+
+
+def check_capturing(serial: str | None) -> Iterator[Check]:
+    """Captures the device by each safe route. The report is fit to publish: it names no serial, path or app."""
+    from a11y_assist.adb.self_test import run_self_test
+
+    host = f"a11y-assist {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}"
+    yield Check("computer", Status.OK, host)
+    found = inspect(serial)
+    if found.state != "device" or found.serial in (None, DEMO_SERIAL):
+        yield Check("device", Status.FAILED, "It needs one phone or emulator. Run `a11y-assist doctor` to see why.")
+        return
+    statuses = {True: Status.OK, False: Status.FAILED, None: Status.SKIPPED}
+    for step in run_self_test(found.serial or ""):
+        yield Check(step.subject, statuses[step.passed], step.detail)
 
 
 def check_model(settings: Settings) -> Iterator[Check]:

@@ -33,6 +33,7 @@ class Handset:
         self.index = 0
         self.slide = slides[0]
         self.advance_on_tap = True
+        self.shade_open = False
         self.keyboard = dumps.KEYBOARD
         self.clipboard = "copied on the phone"  # the server prints it, as the real one does
         self.faults: set[Fault] = set()

@@ -62,6 +62,9 @@ class Shell:
                 self._print(reports.properties(handset).get(name, ""))
             case ["am", "get-config"]:
                 self._print(reports.configuration(handset))
+            case ["cmd", "statusbar", action]:
+                handset.shade_open = action != "collapse"
+                handset.changed()
             case ["settings", "get", "system", "font_scale"]:
                 self._print(str(handset.font_scale))
             case ["settings", "get", _, name]:

@@ -17,6 +17,9 @@ def doctor(
     model: options.ModelFolder = None,
     provider: options.Provider = "auto",
     speak: Annotated[bool, typer.Option("--speak", help="Say a sentence, to try the voice.")] = False,
+    self_test: Annotated[
+        bool, typer.Option("--self-test", help="Try capturing the device, and print a report with no private data.")
+    ] = False,
     engine: VoiceEngine = "auto",
     voice: Voice = None,
     rate: Rate = None,
@@ -25,17 +28,18 @@ def doctor(
 
     Exits with 2 if a check fails.
     """
-    from a11y_assist.doctor import Status, check_device, check_model, check_voice
+    from a11y_assist.doctor import Status, check_capturing, check_device, check_model, check_voice
     from a11y_assist.outputs.terminal import line, show
     from a11y_assist.pipeline import Settings
     from a11y_assist.voice import EngineName, VoiceSettings
 
-    failed = False
-    for check in chain(
+    usual = chain(
         check_device(device),
         check_model(Settings(model_folder=model, provider=provider)),
         check_voice(VoiceSettings(EngineName(engine), voice, rate), aloud=speak),
-    ):
+    )
+    failed = False
+    for check in check_capturing(device) if self_test else usual:
         failed |= check.status is Status.FAILED
         show([line((check.detail, ""), margin=(f"{check.subject:<10}{check.status:<9}", _COLOURS[check.status]))])
     if failed:

@@ -4,7 +4,7 @@ import os
 import subprocess
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -43,25 +43,25 @@ class Turn:
     def __init__(self) -> None:
         self.cancelled = False
         self._lock = threading.Lock()
-        self._child: subprocess.Popen[str] | None = None
+        self._stop: Callable[[], None] | None = None
 
     def cancel(self) -> None:
         with self._lock:
             self.cancelled = True
-            if self._child:
-                self._child.kill()
+            if self._stop:
+                self._stop()
 
-    def adopt(self, child: "subprocess.Popen[str] | None") -> None:
-        """Names the process that `cancel` ends."""
+    def on_cancel(self, stop: Callable[[], None] | None) -> None:
+        """Names what `cancel` calls, and calls it now if the turn is cancelled already."""
         with self._lock:
-            self._child = child
-            if child and self.cancelled:
-                child.kill()
+            self._stop = stop
+            if stop and self.cancelled:
+                stop()
 
     def run(self, command: Sequence[str], text: str = "") -> str:
         """Runs a command to its end, or until cancelled. Returns what it wrote to standard error."""
         with start(command) as child:
-            self.adopt(child)
+            self.on_cancel(child.kill)
             _, complaints = child.communicate(text)
         if self.cancelled:
             return ""
@@ -91,11 +91,13 @@ class Resident:
         self._command, self._answer = command, answer
         self.child = start(command)
 
-    def ask(self, line: str) -> str:
-        """Returns what follows the word that marks an answer. Raises VoiceError if the program ends first."""
-        assert self.child.stdin and self.child.stderr
-        with suppress(OSError):  # it has ended, and its last words say why
+    def send(self, line: str) -> None:
+        with suppress(OSError, ValueError):  # it has ended, and its last words say why
             print(line, file=self.child.stdin, flush=True)
+
+    def answer(self) -> str:
+        """Returns what follows the word that marks an answer. Raises VoiceError if the program ends first."""
+        assert self.child.stderr
         said = ""
         for said in self.child.stderr:
             if self._answer in said:
@@ -113,7 +115,7 @@ class Resident:
 
 def start(command: Sequence[str]) -> "subprocess.Popen[str]":
     try:
-        # In a session of its own, so that Ctrl-C is not taken for a failure of the voice.
+        # In a session or process group of its own, so that Ctrl-C is not taken for a failure of the voice.
         return subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -123,6 +125,7 @@ def start(command: Sequence[str]) -> "subprocess.Popen[str]":
             errors="replace",
             env=os.environ | {"PYTHONUTF8": "1"},  # Piper reads its input in the locale's encoding otherwise
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
     except OSError as error:
         raise failure(command[0], error.strerror or "") from error

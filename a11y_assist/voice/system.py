@@ -17,26 +17,36 @@ from a11y_assist.voice.engine import USUAL_RATE, Engine, EngineName, Resident, T
 
 _SAY_VOICE = re.compile(r"^(.+?)\s+([a-z]{2,3}[_-]\w+)\s+#", re.MULTILINE)
 
-# Requests are JSON in ASCII, so neither the console's code page nor PowerShell's quoting touches an app's text.
+# A request is a line of JSON, and the line `cancel` cuts it short. The JSON is ASCII,
+# so neither the console's code page nor PowerShell's quoting touches an app's text.
 _PROGRAM = """
 $ErrorActionPreference = 'Stop'
 $ProgressPreference = 'SilentlyContinue'
 Add-Type -AssemblyName System.Speech
 $speech = New-Object System.Speech.Synthesis.SpeechSynthesizer
 $usual = $speech.Voice.Name
-while ($line = [Console]::In.ReadLine()) {
+# Console.In would block in ReadLineAsync.
+$requests = New-Object System.IO.StreamReader([Console]::OpenStandardInput())
+$next = $requests.ReadLineAsync()
+while ($line = $next.Result) {
+    $next = $requests.ReadLineAsync()
+    if ($line -eq 'cancel') { continue }
     try {
         $request = ConvertFrom-Json $line
         $speech.SelectVoice($(if ($request.voice) { $request.voice } else { $usual }))
+        $remark = ''
         if ($request.languages -notcontains $speech.Voice.Culture.TwoLetterISOLanguageName) {
             $fitting = $speech.GetInstalledVoices() | Where-Object {
                 $_.Enabled -and $request.languages -contains $_.VoiceInfo.Culture.TwoLetterISOLanguageName
             } | Select-Object -First 1
-            if ($fitting) { $speech.SelectVoice($fitting.VoiceInfo.Name) }
+            if ($fitting) { $speech.SelectVoice($fitting.VoiceInfo.Name) } else { $remark = 'UNFIT' }
         }
         $speech.Rate = $request.rate
-        $speech.Speak([string]$request.text)
-        [Console]::Error.WriteLine('SPOKEN')
+        $prompt = $speech.SpeakAsync([string]$request.text)
+        while (-not $prompt.IsCompleted) {
+            if ($next.Wait(10)) { $speech.SpeakAsyncCancelAll(); Start-Sleep -Milliseconds 5 }
+        }
+        [Console]::Error.WriteLine("SPOKEN $remark")
     } catch {
         [Console]::Error.WriteLine($_.Exception.Message)
         exit 1
@@ -113,22 +123,32 @@ class WindowsSpeech(Engine):
         super().__init__(settings)
         program = base64.b64encode(_PROGRAM.encode("utf-16-le")).decode()
         self._shell = Resident(["powershell", "-NoProfile", "-NonInteractive", "-EncodedCommand", program], "SPOKEN")
+        self._missed: set[str] = set()
+        self._closed = False
 
     def speak(self, text: str, script: Script, turn: Turn) -> None:
         # Its scale runs from -10, a third of the usual speed, to 10, three times it.
         rate = max(-10, min(10, round(10 * math.log((self.settings.rate or USUAL_RATE) / USUAL_RATE, 3))))
         request = {"text": text, "voice": self.settings.voice, "languages": script.languages, "rate": rate}
-        turn.adopt(self._shell.child)
+        self._shell.send(json.dumps(request))
+        turn.on_cancel(lambda: self._shell.send("cancel"))  # PowerShell takes too long to start to be killed for this
         try:
-            self._shell.ask(json.dumps(request))
+            remark = self._shell.answer()
         except VoiceError:
-            self._shell.restart()
-            if not turn.cancelled:
-                raise
+            if not self._closed:
+                self._shell.restart()
+            raise
         finally:
-            turn.adopt(None)
+            turn.on_cancel(None)
+        if remark == "UNFIT" and script.languages and script.languages[0] not in self._missed:
+            self._missed.add(script.languages[0])
+            raise VoiceError(
+                f'Windows offers no voice for the language "{script.languages[0]}", so another read it. '
+                "PowerShell cannot use most voices that are added in Settings; try --engine espeak-ng."
+            )
 
     def close(self) -> None:
+        self._closed = True
         self._shell.close()
 
 
@@ -154,7 +174,8 @@ class Piper(Engine):
         if self._other_scripts and not script.writes(self._voice.name):  # a voice's name starts with its locale
             self._other_scripts.speak(text, script, turn)
         elif any(map(str.isalnum, text)):  # Piper ends on a line that makes no sound
-            sound = Path(self._piper.ask(text.replace("[", " ")))  # it reads [[...]] as phonemes
+            self._piper.send(text.replace("[", " "))  # it reads [[...]] as phonemes
+            sound = Path(self._piper.answer())
             try:
                 turn.run([*self._player, str(sound)])
             finally:

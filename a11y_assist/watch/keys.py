@@ -6,12 +6,14 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 END_OF_INPUT = "end of input"
 _KEY = re.compile(r"\x1b[\[O][\d;]*[A-Za-z~]|\r\n|.", re.DOTALL)
 _NAMES = {"\r": "enter", "\n": "enter", "\r\n": "enter", " ": "space", "\x1b": "escape"}
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
-_WINDOWS_ARROWS = {"H": "up", "P": "down", "M": "right", "K": "left"}
+_WINDOWS_ARROWS = {b"H": "up", b"P": "down", b"M": "right", b"K": "left"}
+_POLL_SECONDS = 0.02
 
 
 def key_names(typed: str) -> Iterator[str]:
@@ -28,8 +30,14 @@ def reading_keys(pressed: Callable[[str], None], *, from_keyboard: bool, from_pi
             _in_background(_read_stream, pressed)
         yield False
     elif sys.platform == "win32":
-        _in_background(_read_windows_console, pressed)
-        yield True
+        import msvcrt
+
+        done = threading.Event()
+        _in_background(partial(poll_console, msvcrt.kbhit, msvcrt.getch, done), pressed)
+        try:
+            yield True
+        finally:
+            done.set()
     else:
         import termios
         import tty
@@ -71,13 +79,14 @@ def _read_stream(pressed: Callable[[str], None]) -> None:
     pressed(END_OF_INPUT)
 
 
-def _read_windows_console(pressed: Callable[[str], None]) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        while True:
-            key = msvcrt.getwch()
-            if key in "\x00\xe0":
-                pressed(_WINDOWS_ARROWS.get(msvcrt.getwch(), ""))
-            else:
-                pressed("q" if key == "\x03" else next(key_names(key)))  # this call takes Ctrl-C for a key
+def poll_console(
+    has_key: Callable[[], object], read: Callable[[], bytes], done: threading.Event, pressed: Callable[[str], None]
+) -> None:
+    """Reads the Windows console. It polls, as a thread that is blocked in `getch` at exit leaves the console raw."""
+    while not done.wait(_POLL_SECONDS):
+        while has_key():
+            key = read()
+            if key in (b"\x00", b"\xe0") and has_key():  # alone, the second is a letter such as "à"
+                pressed(_WINDOWS_ARROWS.get(read(), ""))
+            elif key.isascii():
+                pressed("q" if key == b"\x03" else next(key_names(key.decode())))  # `getch` takes Ctrl-C for a key

@@ -172,18 +172,24 @@ def test_a_very_long_guess_keeps_its_mark(programs):
     assert len(programs.said[0]) <= 4000 and programs.said[0].endswith("button, suggested")
 
 
-def test_windows_keeps_one_shell_until_it_is_interrupted(programs):
-    loop = "for line in sys.stdin: note(line); time.sleep(60 * ('Endless' in line)); print('SPOKEN', file=sys.stderr)"
-    programs.add("powershell", loop)
+def test_windows_keeps_one_shell_through_an_interruption(programs):
+    answer = "print('SPOKEN', file=sys.stderr)"
+    programs.add("powershell", f"for line in sys.stdin: note(line); 'Endless' in line or {answer}")
     with speaking(engine=EngineName.WINDOWS, rate=525) as speaker:
         speaker.interrupt(["设置", "Endless"])
         wait_until(lambda: len(programs.calls) == 2)
         speaker.interrupt(["Next"])
         wait_until(lambda: not speaker.busy)
-    first, second, third = (process for *_, process in programs.calls)
-    assert first == second != third
+    assert (programs.said[2], json.loads(programs.said[3])["text"]) == ("cancel\n", "Next")
+    assert len({process for *_, process in programs.calls}) == 1
     request = json.loads(programs.said[0].encode("ascii"))
     assert (request["text"], request["languages"][0], request["rate"]) == ("设置", "zh", 10)
+
+
+def test_windows_says_once_that_it_has_no_voice_for_a_language(programs):
+    programs.add("powershell", "for line in sys.stdin: print('SPOKEN', 'UNFIT' * ('zh' in line), file=sys.stderr)")
+    [complaint] = say("设置", "Button", "设置", engine=EngineName.WINDOWS)
+    assert '"zh"' in complaint
 
 
 def test_piper_reads_its_own_script_and_leaves_no_sound_files(programs, tmp_path):
