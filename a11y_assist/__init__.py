@@ -3,10 +3,14 @@
 report = a11y_assist.Auditor().audit(driver)  # a uiautomator2 device or an Appium driver
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from a11y_assist.version import __version__ as __version__
+
+# ONNX Runtime reports to Microsoft, and keeps a device id in the home folder, unless this is set before its import.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from a11y_assist.api import AuditFailed, Auditor, Model, Report
