@@ -3,26 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from functools import lru_cache
 from itertools import takewhile
 
-from a11y_assist.language.words import id_words
-from a11y_assist.screen import Element, Widget
+from a11y_assist.privacy.signs import Surroundings, stated_secrets
+from a11y_assist.privacy.words import PASSWORD
+from a11y_assist.privacy.words import names_secret as names_secret
+from a11y_assist.screen import Element
 from a11y_assist.screen.element import WITHHELD
 
-_PASSWORD = (
-    r"pass(word|code|phrase|wort)|contraseña|mot de passe|wachtwoord|hasło|şifre|kata sandi|mật khẩu|пароль"
-    r"|密码|密碼|パスワード|暗証番号|비밀번호|كلمة (ال)?(مرور|سر)|סיסמה|पासवर्ड"
-)
-# Short words count only on their own, or run together as ids have them: `etpin` is a PIN, and `spinner` is not.
-_BEFORE = "et|edt|edit|txt|text|input|user|login|new|old|confirm|card|atm|sim|m|t"
-_AFTER = "code|number|entry|view|field|input|text|edit"
-_SECRET = re.compile(
-    rf"{_PASSWORD}|passw|pwd|cvv|(?<![a-z])(({_BEFORE})?(pin|pass|pw|psw|cvc|otp)({_AFTER})?"
-    r"|csc|senha|secret|security code)(?![a-z])",
-    re.IGNORECASE,
-)
-_KEYWORD = re.compile(rf"(?<![a-z])({_PASSWORD}|pin|cvv|senha)(?![a-z])", re.IGNORECASE)
+_KEYWORD = rf"(?i)(?<![a-z])({PASSWORD}|pin|cvv)(?![a-z])"
 _PROMPT_MARKS = " .…:*"
 _DOTS = "•●*·∙"
 # The length of the shortest usual PIN.
@@ -37,30 +26,34 @@ _LONGEST_SPELLED = 12
 class SecretFields:
     """Remembers password fields, so that one stays secret after "Show password" clears its flag."""
 
-    def __init__(self) -> None:
+    def __init__(self, known: "SecretFields | None" = None) -> None:
+        """`known` is what was learnt before. It is read, and never added to."""
         self._seen: set[Hashable] = set()
+        self._known: set[Hashable] = known._seen if known else set()
 
     def withhold(self, *fields: Element, windows: Sequence[Element] = ()) -> None:
         """Drops the values of those fields that are secret, and their echoes in the fields' families and `windows`."""
         ids = Counter(field.resource_id for field in fields)
         values: dict[Element, str] = {}
+        surroundings = Surroundings(windows)
         for field in fields:
             name = field.package, field.hint, field.resource_id
             positions = _positions(field, name)
-            known = name in self._seen or not self._seen.isdisjoint(positions)
-            if field.shown_as_dots or field.secret or known or _says_secret(field):
+            known = any(key in self._seen or key in self._known for key in (name, *positions))
+            if field.shown_as_dots or field.secret or known or surroundings.mark_secret(field):
                 self._seen.update(positions)
                 # A form built from one component gives its e-mail and password fields the same id.
                 if field.resource_id and ids[field.resource_id] == 1:
                     self._seen.add(name)
                 if value := _drop_value(field):
                     values[field] = value
-        if not values:
+        stated = list(stated_secrets(windows))
+        if not (values or stated):
             return
         Echoes(values.values()).remove(_families(values))
         # Far from its field, "1" is just a number, and "Enter password" is the hint again.
         distinctive = (value for value in values.values() if len(value) >= _DISTINCTIVE_LENGTH and not _prompts(value))
-        Echoes(distinctive).remove(element for window in windows for element in window.walk())
+        Echoes((*distinctive, *stated)).remove(element for window in windows for element in window.walk())
 
 
 def _drop_value(field: Element) -> str:
@@ -74,12 +67,12 @@ def _drop_value(field: Element) -> str:
         field.secret_length = len(value)
     # Android shows the last character typed for a moment. The flag may stay on while the whole value shows.
     field.shows_secret = not field.shown_as_dots or (len(readable) > 1 and not _prompts(value))
-    return value if readable and not _KEYWORD.fullmatch(value.strip(_PROMPT_MARKS)) else ""
+    return value if readable and not re.fullmatch(_KEYWORD, value.strip(_PROMPT_MARKS)) else ""
 
 
 def _prompts(value: str) -> bool:
     """Tells whether it reads as a hint, which stock dumps give as an empty field's text."""
-    return bool(_KEYWORD.search(value)) and value.rstrip(_PROMPT_MARKS).replace(" ", "").isalpha()
+    return bool(re.search(_KEYWORD, value)) and value.rstrip(_PROMPT_MARKS).replace(" ", "").isalpha()
 
 
 def _families(values: dict[Element, str]) -> set[Element]:
@@ -93,24 +86,6 @@ def _families(values: dict[Element, str]) -> set[Element]:
             if len(element.text) == 1 and element.text in value:
                 element.text, element.shows_secret = _DOTS[0], True
     return below | above
-
-
-def _says_secret(field: Element) -> bool:
-    ids, labels = [field.resource_id, field.class_name], [field.hint, field.description]
-    # Compose puts a field's label in a child, and TextInputLayout gives the id and hint to a wrapper.
-    labels += [child.text for child in field.children if child.text != field.text]
-    for wrapper in (field.parent, field.parent and field.parent.parent):
-        if wrapper and wrapper.secret:
-            return True
-        if wrapper and wrapper.box.height < 2 * field.box.height and wrapper.widget is not Widget.FIELD:
-            ids.append(wrapper.resource_id)
-            labels.append(wrapper.hint)
-    return any(map(names_secret, labels)) or any(names_secret(" ".join(id_words(name))) for name in ids)
-
-
-@lru_cache(maxsize=16)  # many fields may share a wrapper
-def names_secret(words: str) -> bool:
-    return bool(_SECRET.search(words))
 
 
 def _positions(field: Element, name: Hashable) -> tuple[Hashable, Hashable]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from string import ascii_lowercase, digits
 
-from a11y_assist.privacy.fields import names_secret
+from a11y_assist.privacy.words import names_secret
 from a11y_assist.screen import Box, Screen, Widget
 from a11y_assist.screen.screenshot import find_keyboard
 
