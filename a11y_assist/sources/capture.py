@@ -14,7 +14,7 @@ from a11y_assist.privacy.fields import SecretFields
 from a11y_assist.privacy.masks import paint_over, private_boxes
 from a11y_assist.screen import Box, DeviceState, Element, Screen
 from a11y_assist.screen.screenshot import decode_screenshot, fit_screenshot, is_blank
-from a11y_assist.screen.windows import Windows, sort_windows
+from a11y_assist.screen.windows import Windows, on_one_display, sort_windows
 from a11y_assist.sources.dump import is_other_xml, parse_dump
 from a11y_assist.sources.files import StoredFile, open_zip
 from a11y_assist.sources.recording import MAX_RECORDING_BYTES, RECORDING_FILE, read_recording
@@ -44,7 +44,7 @@ class Capture:
     def source(self) -> str:
         return str(self.dump)
 
-    def load(self, dpi: int | None = None, secrets: SecretFields | None = None) -> Screen:
+    def load(self, dpi: int | None = None, secrets: SecretFields | None = None, package: str | None = None) -> Screen:
         """Raises BadInput if the dump cannot be read. `dpi` wins over the recording's own."""
         xml = self.dump.read(MAX_DUMP_BYTES)
         picture: bytes | BadInput | None
@@ -53,7 +53,7 @@ class Capture:
         except BadInput as problem:
             picture = problem
         recorded = read_recording(self.recording) if self.recording else None
-        return build_screen(self.source, xml, picture, state=recorded, dpi=dpi, secrets=secrets)
+        return build_screen(self.source, xml, picture, state=recorded, dpi=dpi, secrets=secrets, package=package)
 
     def in_memory(self) -> "Capture":
         return Capture(
@@ -178,14 +178,22 @@ def build_screen(
     dpi: int | None = None,
     secrets: SecretFields | None = None,
     keyboard_package: str | None = None,
+    package: str | None = None,
 ) -> Screen:
-    """Makes a Screen. `dump` is XML, or what `parse_dump` made of it. An image is painted on, so pass a copy."""
+    """Makes a Screen. `dump` is XML, or what `parse_dump` made of it. An image is painted on, so pass a copy.
+
+    Where the dump has windows of several apps, `package` says which is wanted.
+    """
     roots = parse_dump(dump, secrets) if isinstance(dump, bytes) else dump
     if not roots:
         raise BadInput("The dump has no nodes, so the screen could not be read. Capture it again.")
     state = state or DeviceState()
     state = replace(state, dpi=dpi or state.dpi)
-    windows = sort_windows(roots, keyboard_package)
+    first_display = min(root.display_id for root in roots)
+    roots = on_one_display(roots, package)
+    if screenshot and roots[0].display_id != first_display:
+        screenshot = BadInput("The app is on another display than the screenshot")
+    windows = sort_windows(roots, keyboard_package, package)
     try:
         image, margin = _usable_image(screenshot, roots, windows)
     except BadInput as problem:
