@@ -1,18 +1,26 @@
 """Whether a screenshot shows the screen that its dump describes.
 
 The head reads how the ink in each node's box fits the node. It needs no encoder pass, so it can come before one.
+A picture that it refuses gets two more chances, since a refusal leaves contrast unchecked: as a faint one, and by OCR.
 """
 
+from difflib import SequenceMatcher
+from functools import cache
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
-from a11y_assist.inference.encoder import Encoder
+from a11y_assist.inference.crops import cut_line
+from a11y_assist.inference.encoder import HEADS_FOLDER, SHIPPED_MODEL, Encoder
 from a11y_assist.inference.inputs import WIDGET_NUMBERS
-from a11y_assist.screen import Element, Screen, Widget
+from a11y_assist.ocr.engine import read_line
+from a11y_assist.onnx_session import Network
+from a11y_assist.screen import Box, Element, Screen, Widget
 from a11y_assist.screen.element import IMAGES, TOGGLES
+from a11y_assist.screen.screenshot import colour_range
 
 HEAD = "sync"
 # The head was trained with these values, which were set by judgement. Changing one means retraining it.
@@ -28,6 +36,17 @@ _EMS = {**dict.fromkeys("ABCDEFGHJKLNOPQRSTUVXYZ", 0.64), **dict.fromkeys(_NARRO
 _FIRST_WIDE_SCRIPT = "\u2e80"
 _LONGEST_TEXT = 120
 
+# Chosen on the training screens. Of 460 faded by 80% or 90%, the lower steps leave 3 refused in place of 238.
+_FAINT_RANGE = 100
+_FAINT_EDGES = 10, 5, 2
+_BLANK_RANGE = 3
+# No right pair there scores over 3. Reading the words lets 3 more of 173 wrong pairs through.
+_CERTAIN = 3.5
+_MOST_READ, _FEWEST_READ = 12, 3
+_READ_OF_ALL = 0.5
+_SAME_WORDS = 0.8
+_LONGEST_LINE = 40
+
 Ink = NDArray[np.bool_]
 
 
@@ -39,17 +58,65 @@ class Evidence(NamedTuple):
     """[SCREEN_FACTS]"""
 
 
-def in_sync(screen: Screen, encoder: Encoder) -> bool:
-    """Tells whether the screenshot shows the dump's screen. It does where there is nothing to judge by."""
+def in_sync(screen: Screen, encoder: Encoder | None = None) -> bool:
+    """Tells whether the screenshot shows the dump's screen. It does where there is nothing to judge by.
+
+    Without a model, or with one that has no head for this, the shipped head judges.
+    """
     if screen.image is None or screen.in_sync:
         return True
-    head = encoder.head(HEAD)
-    if head is None or (evidence := gather_evidence(screen)) is None:
+    head = (encoder and encoder.head(HEAD)) or _shipped_head()
+
+    def mismatch(edge: int) -> float:
+        evidence = gather_evidence(screen, edge)
+        return -1 if evidence is None else float(head(evidence._asdict())["mismatch"].item())
+
+    if (score := mismatch(_EDGE)) < 0:
         return True
-    return bool(head(evidence._asdict())["mismatch"].item() < 0)
+    texts = [it for it in screen.elements if it.text.strip() and it.visible and not screen.visibility.obscured(it)]
+    if _is_faint(screen.image, texts[:_MOST_NODES]):
+        return any(mismatch(edge) < 0 for edge in _FAINT_EDGES) or _words_are_there(screen.image, texts)
+    return score < _CERTAIN and _words_are_there(screen.image, texts)
 
 
-def gather_evidence(screen: Screen) -> Evidence | None:
+@cache
+def _shipped_head() -> Network:
+    return Network(SHIPPED_MODEL / HEADS_FOLDER / f"{HEAD}.onnx", "cpu")
+
+
+def _shown(element: Element, image: Image.Image) -> Box:
+    return element.box.intersection(Box(0, 0, *image.size))
+
+
+def _is_faint(image: Image.Image, texts: list[Element]) -> bool:
+    ranges = (colour_range(image, _shown(text, image)) for text in texts)
+    return median([each for each in ranges if each > _BLANK_RANGE] or [0]) < _FAINT_RANGE
+
+
+def _words_are_there(image: Image.Image, texts: list[Element]) -> bool:
+    """Reads some of the dump's texts where it puts them. Views that lie unseen under a sheet mislead the head."""
+    lines = [text for text in texts if 1 < len(text.text) <= _LONGEST_LINE]
+    lines = lines[:: -(-len(lines) // _MOST_READ) or 1]
+    needed = max(_FEWEST_READ, _READ_OF_ALL * len(lines))
+    agree = 0
+    for left, line in zip(range(len(lines), 0, -1), lines, strict=True):
+        if agree + left < needed:
+            return False
+        read = _read(image, _shown(line, image))
+        if read and SequenceMatcher(None, read, line.text.lower().replace(" ", "")).ratio() < _SAME_WORDS:
+            return False
+        agree += bool(read)
+    return agree >= needed
+
+
+def _read(image: Image.Image, box: Box) -> str:
+    if colour_range(image, box) <= _BLANK_RANGE:
+        return ""
+    crop = ImageOps.autocontrast(image.crop(box).convert("L")).convert("RGB")
+    return read_line(cut_line(crop, Box(0, 0, *crop.size))).lower().replace(" ", "")
+
+
+def gather_evidence(screen: Screen, edge: int = _EDGE) -> Evidence | None:
     if screen.image is None:
         return None
     leaves = [element for element in screen.elements if (element.text or not element.children) and element.visible]
@@ -61,7 +128,7 @@ def gather_evidence(screen: Screen) -> Evidence | None:
     if not witnesses:
         return None
     scale = max(1.0, min(screen.image.size) / _SIDE)
-    ink = _upright_strokes(screen.image, scale)
+    ink = _upright_strokes(screen.image, scale, edge)
     return Evidence(
         _node_facts(screen, witnesses, ink, scale),
         np.array([WIDGET_NUMBERS[element.widget] for element in witnesses], np.int64),
@@ -69,11 +136,11 @@ def gather_evidence(screen: Screen) -> Evidence | None:
     )
 
 
-def _upright_strokes(image: Image.Image, scale: float) -> Ink:
+def _upright_strokes(image: Image.Image, scale: float, edge: int) -> Ink:
     """Marks the sharp steps from left to right, so that dividers and underlines do not count as ink."""
     width, height = (max(2, round(side / scale)) for side in image.size)
     grey = np.asarray(image.resize((2 * width, height), Image.Resampling.NEAREST).convert("L").reduce((2, 1)), np.int16)
-    ink: Ink = np.abs(grey[:, 1:] - grey[:, :-1]) > _EDGE
+    ink: Ink = np.abs(grey[:, 1:] - grey[:, :-1]) > edge
     return ink
 
 

@@ -67,6 +67,16 @@ def test_the_next_screens_picture_is_refused(audit, name, picture):
     assert OUT_OF_SYNC in screen["notes"][0].lower()
 
 
+@pytest.mark.parametrize("name", SCREENS[::2])
+@pytest.mark.parametrize("fade", [0.8, 0.9])
+def test_a_faint_screen_keeps_its_screenshot_and_fails_on_contrast(audit, name, fade):
+    path = capture(name)
+    Image.open("screen.png").convert("RGB").point(lambda level: level + (255 - level) * fade).save("screen.png")
+    screen = audit(path)
+    assert screen["notes"] == []
+    assert found(screen, "text-contrast")
+
+
 @pytest.mark.parametrize(("picture", "shown"), [("04-budget", True), ("06-sign-in", False)])
 def test_a_picture_whose_password_no_mask_covers_stays_out_of_the_report(run, picture, shown):
     report = run("audit", capture("04-budget", picture=picture), "--format", "html").stdout
