@@ -1,7 +1,7 @@
 """The report formats, and writing one to a file."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -53,6 +53,21 @@ def render(name: Format, results: "Iterable[ScreenResult]", options: "ReportOpti
     from a11y_assist.outputs.summary import ReportOptions
 
     yield from import_module(f"{__package__}.{name}_report").render(results, options or ReportOptions())
+
+
+def write_reports(
+    reports: Mapping[Path, Format],
+    results: "Callable[[Format], Iterable[ScreenResult]]",
+    options: "ReportOptions | None" = None,
+) -> dict[Path, BadInput]:
+    """Writes every report that can be written, and returns the error of each that cannot."""
+    failed = {}
+    for path, name in reports.items():
+        try:
+            write_report(path, results(name), name, options)
+        except BadInput as error:
+            failed[path] = error
+    return failed
 
 
 def write_report(

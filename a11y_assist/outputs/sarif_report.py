@@ -1,15 +1,15 @@
 """SARIF 2.1.0, for code scanning."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from a11y_assist.outputs.summary import ReportOptions, Summary
-from a11y_assist.outputs.terminal import printable
-from a11y_assist.outputs.wording import finding_sentence
+from a11y_assist.outputs.terminal import printable, printable_json
+from a11y_assist.outputs.wording import counted, finding_sentence
 from a11y_assist.results import Finding, ScreenResult, Severity
 from a11y_assist.rules import RULES
 from a11y_assist.rules.rule import Rule
@@ -17,6 +17,11 @@ from a11y_assist.version import __version__
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+# GitHub shows 5,000 results and 100 locations of each, and refuses an upload that has far more.
+_MOST_RESULTS = 5_000
+_MOST_LOCATIONS = 100
+
+Occurrences = Sequence[tuple[Finding, ScreenResult]]
 
 
 def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[str]:
@@ -26,18 +31,24 @@ def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[
         for screen in summary.screens
         if screen.error
     ]
+    distinct, notes = _distinct(summary.screens), list(summary.gaps)
+    if left_out := len(distinct[_MOST_RESULTS:]):
+        notes.append(f"Left out, past the {_MOST_RESULTS:,} that are shown: the {counted(left_out, 'mildest result')}.")
     invocation = {
         "executionSuccessful": summary.tally.complete,
-        "toolExecutionNotifications": unreadable
-        + [{"level": "note", "message": _message(gap)} for gap in summary.gaps],
+        "toolExecutionNotifications": unreadable + [{"level": "note", "message": _message(gap)} for gap in notes],
     }
     run = {
         "tool": {"driver": {"name": "a11y-assist", "version": __version__, "rules": list(map(_rule, RULES.values()))}},
         "invocations": [invocation],
-        "results": [_result(finding, screen, options) for screen in summary.screens for finding in screen.findings],
-        "properties": {"screens": summary.tally.inspected, "hiddenFindings": summary.tally.hidden},
+        "results": [_result(occurrences, options) for occurrences in distinct[:_MOST_RESULTS]],
+        "properties": {
+            "screens": summary.tally.inspected,
+            "hiddenFindings": summary.tally.hidden,
+            "resultsLeftOut": left_out,
+        },
     }
-    yield json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
+    yield printable_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
@@ -53,16 +64,34 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, screen: ScreenResult, options: ReportOptions) -> dict[str, Any]:
+def _distinct(screens: Iterable[ScreenResult]) -> list[Occurrences]:
+    """Gathers the occurrences that share a fingerprint, and puts the worst first."""
+    found: dict[object, list[tuple[Finding, ScreenResult]]] = defaultdict(list)
+    for screen in screens:
+        for finding in screen.findings:
+            found[finding.fingerprint or object()].append((finding, screen))
+
+    def rank(occurrence: tuple[Finding, ScreenResult]) -> int:
+        return list(Severity).index(occurrence[0].severity)
+
+    return sorted((sorted(each, key=rank) for each in found.values()), key=lambda each: rank(each[0]))
+
+
+def _result(occurrences: Occurrences, options: ReportOptions) -> dict[str, Any]:
     """Builds a result that points at the element's source where that is known, and else at the capture."""
-    first, *others = [*options.locate(finding.resource_id), (Path(screen.source), 1)]
+    finding, screen = occurrences[0]
+    captures = dict.fromkeys((Path(shown.source), 1) for _, shown in occurrences)
+    first, *others = [*options.locate(finding.resource_id), *captures][:_MOST_LOCATIONS]
+    # GitHub tells alerts apart by the second key alone, and would otherwise fill it in from the capture's first line.
+    keys = ("a11yAssist/v1", "primaryLocationLineHash") if finding.fingerprint else ()
     return {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.severity],
         "message": _message(finding_sentence(finding)),
         "locations": [_location(*first)],
         "relatedLocations": [{"id": number, **_location(*occurrence)} for number, occurrence in enumerate(others, 1)],
-        "partialFingerprints": {"a11yAssist/v1": finding.fingerprint} if finding.fingerprint else {},
+        "partialFingerprints": dict.fromkeys(keys, finding.fingerprint),
+        "occurrenceCount": len(occurrences),
         "properties": {"screen": screen.source, "bounds": list(finding.bounds), "evidence": dict(finding.evidence)},
     }
 

@@ -1,5 +1,6 @@
 """Lines for people: coloured and wrapped in a terminal, plain and whole in a pipe or file."""
 
+import json
 import re
 import sys
 from collections.abc import Iterable
@@ -14,6 +15,8 @@ _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]+")
 # C0 and C1 controls start escape sequences; bidi embeddings, overrides and isolates reorder the text after them;
 # surrogates (from undecodable file names) and non-characters are illegal in UTF-8 or XML.
 _ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# CI systems obey `::error::` at the start of a line (GitHub), and `##[…]`, `##vso[…]` or `##teamcity[…]` anywhere.
+_CI_COMMAND = re.compile(r"(?<!\S)(?=::\w)|(?<=#)(?=#\w*\[)")
 
 Span = tuple[str, str]
 """Any text, and the rich style to show it in."""
@@ -22,9 +25,16 @@ Span = tuple[str, str]
 def printable(text: str) -> str:
     """Makes text one line that a terminal or an XML file can hold, with control characters spelled out.
 
+    A backslash breaks up what a CI system would take for a command.
+
     Give it to rich inside a `Text`, never as a plain string, which rich reads as markup.
     """
-    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], _BREAKS.sub(" ", text))
+    return _CI_COMMAND.sub(r"\\", _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], _BREAKS.sub(" ", text)))
+
+
+def printable_json(value: object) -> str:
+    """Encodes a value as one line of JSON that holds no command for a CI system, and decodes to the same."""
+    return json.dumps(value).replace("##", "#\\u0023")
 
 
 class Line(NamedTuple):

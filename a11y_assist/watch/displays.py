@@ -1,13 +1,12 @@
 """The line-by-line displays: plain text for people, pipes and screen readers, and JSON lines for programs."""
 
-import json
 import sys
 from collections.abc import Callable, Sequence
 from typing import Self
 
 from a11y_assist.outputs.json_report import SCHEMA, screen_object
 from a11y_assist.outputs.summary import NOUNS
-from a11y_assist.outputs.terminal import printable
+from a11y_assist.outputs.terminal import printable, printable_json
 from a11y_assist.outputs.wording import finding_sentence
 from a11y_assist.results import Finding
 from a11y_assist.watch.state import Update, WatchState
@@ -67,7 +66,7 @@ class JsonLinesDisplay(Display):
         if update.changed:
             result, narration = update.result, update.narration
             told = {"new_screen": narration.new_screen, "narration": self._state.wording.utterances(result, narration)}
-            _write(json.dumps({"schema": SCHEMA, **screen_object(result), **told}) + "\n")
+            _write(printable_json({"schema": SCHEMA, **screen_object(result), **told}) + "\n")
 
 
 def finding_line(finding: Finding) -> str:

@@ -7,12 +7,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from queue import Queue
-from typing import NoReturn
+from typing import NoReturn, TextIO, cast
 
 from a11y_assist.adb import Route, connect
 from a11y_assist.errors import AssistError, BadInput, DeviceError
@@ -27,6 +27,7 @@ from a11y_assist.watch.displays import Display, JsonLinesDisplay, PlainDisplay
 from a11y_assist.watch.follower import Analyser, DeviceFollower
 from a11y_assist.watch.keys import reading_keys
 from a11y_assist.watch.narration import Wording
+from a11y_assist.watch.outlet import Outlet
 from a11y_assist.watch.session import Session, keys_help
 from a11y_assist.watch.spool import ReportSpool
 from a11y_assist.watch.state import DeviceStatus, Event, Key, Notice, WatchState
@@ -57,6 +58,16 @@ class Plan:
 
 def watch(plan: Plan, notify: Callable[[str], None]) -> None:
     """Raises AssistError, after writing the report, if it failed or saw no screen."""
+    outlets = Outlet(sys.stdout), Outlet(sys.stderr)
+    try:
+        with redirect_stdout(cast(TextIO, outlets[0])), redirect_stderr(cast(TextIO, outlets[1])):
+            _watch(plan, notify, outlets)
+    finally:
+        for outlet in outlets:
+            outlet.release()
+
+
+def _watch(plan: Plan, notify: Callable[[str], None], outlets: Sequence[Outlet]) -> None:
     for report in plan.reports:
         refuse_to_replace(report)
         _require_writable(report, folder=False)
@@ -95,29 +106,38 @@ def watch(plan: Plan, notify: Callable[[str], None]) -> None:
         cleanup.callback(_finish, followers, spool, state, notify)
         with suppress(KeyboardInterrupt), keys as state.has_keyboard, display:
             try:
+                deadline = time.monotonic() + (math.inf if plan.duration is None else plan.duration)
+                for outlet in outlets:
+                    outlet.deadline = deadline
                 _greet(state, display, notify)
                 for follower in followers:
                     follower.start()
-                session.run(events, time.monotonic() + (math.inf if plan.duration is None else plan.duration))
+                session.run(events, deadline)
             finally:
+                for outlet in outlets:
+                    outlet.deadline = -math.inf
                 ignore_signals()
                 if speaker:
                     speaker.interrupt()
     failure: AssistError | None = None
-    if session.lost_a_device:
+    if spool and spool.failures:
+        failure = BadInput(" ".join(spool.failures))
+    elif session.lost_a_device:
         failure = DeviceError("Not every device was watched to the end.")
     elif not state.screens:
         failure = BadInput(
             f"{plan.package} never came to the front. Check its name." if plan.package else NO_APP_SCREEN
         )
-    if analyser.busy:
+    with suppress(OSError):
+        sys.stdout.flush()  # finds out whether a write that a signal broke off is still stuck
+    if analyser.busy or any(outlet.stalled for outlet in outlets):
         _exit_at_once(failure, notify)
     if failure:
         raise failure
 
 
 def _exit_at_once(failure: AssistError | None, notify: Callable[[str], None]) -> NoReturn:
-    """Ends the process. A model call cannot be stopped, and Python's usual exit aborts on a thread inside one."""
+    """Ends the process. Python's usual exit aborts on a thread inside a model call, and waits for a stalled write."""
     with suppress(OSError):
         if failure:
             notify(str(failure))

@@ -5,11 +5,12 @@ import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from a11y_assist.errors import BadInput
-from a11y_assist.outputs.formats import format_of, render, write_report
+from a11y_assist.outputs.formats import Format, format_of, render, write_reports
 from a11y_assist.outputs.wording import counted
 from a11y_assist.pipeline import report_picture
 from a11y_assist.results import ScreenResult
@@ -36,6 +37,8 @@ class ReportSpool:
         self._apps: dict[str, _App] = defaultdict(_App)
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 - it has no name, and goes with the process
         self._lock = threading.Lock()
+        self.failures: list[str] = []
+        """Why each report that `write` could not write failed."""
         for name in self._reports.values():  # loads the writers now, as the end must be quick
             "".join(render(name, []))
 
@@ -68,14 +71,31 @@ class ReportSpool:
             offsets = sorted(offset for package in chosen for offset in self._apps[package].offsets.values())
             if not offsets:
                 return None
-            for path, name in self._reports.items():
-                write_report(path, self._results(offsets, numbered=name != "json"), name)
-        told = f"Wrote {', '.join(map(str, self._reports))}: {counted(len(offsets), 'screen')} of {', '.join(chosen)}"
+            written = self._write(offsets)
+        if not written:
+            return None
+        told = f"Wrote {', '.join(map(str, written))}: {counted(len(offsets), 'screen')} of {', '.join(chosen)}"
         if others := len(ranked) - len(chosen):
             told += f", the app most seen. It leaves out {counted(others, 'other app')}; see --package and --all-apps"
         if any(self._apps[package].left_out for package in chosen):
             told += f". Past {MOST_SCREENS} screens of an app, it has only those with a new problem"
         return f"{told}."
+
+    def _write(self, offsets: list[int]) -> list[Path]:
+        """Returns the files written. A watch cannot be run again, so a report that fails goes to a temporary folder."""
+
+        def results(name: Format) -> Iterator[ScreenResult]:
+            return self._results(offsets, numbered=name != "json")
+
+        failed = write_reports(self._reports, results)
+        self.failures = list(map(str, failed.values()))
+        written = [path for path in self._reports if path not in failed]
+        with suppress(OSError):
+            for path in failed:
+                spare = Path(tempfile.mkdtemp(prefix="a11y-assist-"), path.name)
+                if not write_reports({spare: self._reports[path]}, results):
+                    written.append(spare)
+        return written
 
     def _results(self, offsets: list[int], numbered: bool) -> Iterator[ScreenResult]:
         """Yields the kept results. People need each screen numbered, where programs are promised the bare serial."""
