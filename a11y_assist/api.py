@@ -83,6 +83,7 @@ class Auditor:
         provider: str = "auto",
         ocr: bool = False,
         pictures: bool = True,
+        language: str | None = None,
     ) -> None:
         """Takes the options of `a11y-assist audit`. `pictures` keeps screenshots for an HTML report."""
         if update_baseline and not baseline:
@@ -92,6 +93,7 @@ class Auditor:
             model_folder=None if isinstance(model, bool) else Path(model),
             provider=provider,
             ocr=ocr,
+            language=language,
             outputs=Output.FINDINGS | Output.PICTURE if pictures else Output.FINDINGS,
             config=load_config(Path(config) if config else None),
         )
@@ -145,10 +147,18 @@ class Model:
     A source is a uiautomator2 device, an Appium driver, or the path of a capture or of a folder or zip of them.
     """
 
-    def __init__(self, folder: StrPath | None = None, *, provider: str = "auto", config: StrPath | None = None) -> None:
+    def __init__(
+        self,
+        folder: StrPath | None = None,
+        *,
+        provider: str = "auto",
+        config: StrPath | None = None,
+        language: str | None = None,
+    ) -> None:
         """Loads the built-in model, or the exported one in `folder`. `config` gives the team's labels."""
         self._settings = Settings(
             outputs=Output(0),
+            language=language,
             config=load_config(Path(config) if config else None),
             model_folder=Path(folder) if folder else None,
             provider=provider,

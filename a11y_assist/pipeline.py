@@ -26,7 +26,10 @@ from a11y_assist.inference.prediction import Head, Prediction, Predictor
 from a11y_assist.labels.review import with_selector
 from a11y_assist.labels.rows import row_texts
 from a11y_assist.labels.team import with_team_labels
+from a11y_assist.labels.translation import language_for, translated
 from a11y_assist.labels.twins import Icon, Twins, icons_of
+from a11y_assist.language.catalogue import require_language
+from a11y_assist.language.detection import ENGLISH
 from a11y_assist.ocr.canvas import canvas_region
 from a11y_assist.ocr.reader import OcrText, ocr_controls, ocr_notes, read_canvas, read_region, unread_canvas
 from a11y_assist.privacy.fields import SecretFields
@@ -77,6 +80,11 @@ class Settings:
     """Read each whole screenshot by OCR."""
     phrase: str | None = None
     """Fill `ScreenResult.matches` with the stops that this may mean."""
+    language: str | None = None
+    """A language tag to suggest in, or "app". By default, the app's where the device's locale is known."""
+
+    def __post_init__(self) -> None:
+        require_language(self.language)
 
 
 class _Analysis(NamedTuple):
@@ -86,6 +94,7 @@ class _Analysis(NamedTuple):
     nameless: Mapping[int, Utterance] = {}
     """What is said on each stop that has no label, by its index."""
     icons: Sequence[Icon] = ()
+    language: str = ENGLISH
 
 
 class Pipeline:
@@ -201,7 +210,8 @@ class Pipeline:
 
             result = replace(result, embeddings=embed(screen, prediction.tokens, self.predictor.encoder))
         nameless = {index: stop.utterance for index, stop in enumerate(screen.stops) if not stop.label}
-        return _Analysis(result, nameless, list(icons_of(locators, guessed, labels)))
+        language = language_for(screen, self.settings.language) if nameless else ENGLISH
+        return _Analysis(result, nameless, list(icons_of(locators, guessed, labels)), language)
 
     def _predict(self, screen: Screen) -> Prediction:
         heads = {rule.head for rule in self._rules if rule.head and (screen.image or not rule.needs_screenshot)}
@@ -243,6 +253,7 @@ class Pipeline:
             suggestion = control.suggestion
             if icon and not (suggestion and suggestion.origin is Origin.TEAM):
                 suggestion = twins.borrow(icon) or suggestion
+            suggestion = suggestion and translated(suggestion, analysis.language)
             speech = suggested_speech(utterance, suggestion.hedged if suggestion else None, control.row_text)
             controls[index] = final[_key(control)] = replace(control, suggestion=suggestion, speech=speech)
         shown, hidden = self.settings.config.filter(_as_its_control(finding, final) for finding in result.findings)

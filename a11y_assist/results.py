@@ -110,6 +110,21 @@ class Control:
 
 
 @dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What is around a control in its dump, by which `fix` tells its declaration from others."""
+
+    ancestors: tuple[str, ...] = ()
+    """Their ids without the package, the nearest first."""
+    inside: frozenset[str] = frozenset()
+    """Its descendants' ids."""
+    siblings: frozenset[str] = frozenset()
+    nearby: frozenset[str] = frozenset()
+    """The ids within its nearest few ancestors."""
+    texts: tuple[tuple[str, str], ...] = ()
+    """The id and text of each text view within them."""
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     """One occurrence of a fault."""
 
@@ -131,7 +146,8 @@ class Finding:
     """For a hidden finding: "baseline", or "suppressed: " and the reason."""
     locator: Locator = field(default=Locator(""), repr=False)
     selector: Selector | None = field(default=None, repr=False)
-    """With `thumbnail` (a PNG), only where `review` or `fix` asked."""
+    """With `surroundings` and `thumbnail` (a PNG), only where `review` or `fix` asked."""
+    surroundings: Surroundings | None = field(default=None, repr=False, kw_only=True)
     thumbnail: bytes | None = field(default=None, repr=False)
     row_text: str | None = None
     """Where rows repeat one nameless control, the text of this one's row."""

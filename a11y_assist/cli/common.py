@@ -63,12 +63,15 @@ class PipelineOptions(NamedTuple):
     provider: options.Provider = "auto"
     no_model: options.NoModel = False
     config: options.ConfigFile = None
+    language: options.Language = None
 
     def pipeline(self, outputs: "Output", *, ocr: bool = False, phrase: str | None = None) -> "Pipeline":
         from a11y_assist.config import load_config
         from a11y_assist.pipeline import Pipeline, Settings
 
-        settings = Settings(outputs=outputs, config=load_config(self.config), ocr=ocr, phrase=phrase)
+        settings = Settings(
+            outputs=outputs, config=load_config(self.config), ocr=ocr, phrase=phrase, language=self.language
+        )
         return Pipeline(replace(settings, use_model=not self.no_model, model_folder=self.model, provider=self.provider))
 
 

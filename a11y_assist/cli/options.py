@@ -42,6 +42,15 @@ ConfigFile = Annotated[
         "--config", metavar="FILE", help="Severities, suppressions and team labels. [default: a11y-assist.toml]"
     ),
 ]
+Language = Annotated[
+    str | None,
+    typer.Option(
+        "--language",
+        metavar="TAG",
+        help="Suggest labels in a language such as de or pt-BR; `app` follows each screen's text. "
+        "[default: the app's where a device, recording or project tells it, else en]",
+    ),
+]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. [default: all cores]")
 ]

@@ -4,13 +4,17 @@ import io
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from a11y_assist.identity.locators import Locators, Selector
 from a11y_assist.labels.team import TeamLabel, same_control, selector_of
-from a11y_assist.results import Finding, Origin, ScreenResult
-from a11y_assist.screen import Element
+from a11y_assist.language.words import spoken
+from a11y_assist.results import Finding, Origin, ScreenResult, Surroundings
+from a11y_assist.screen import Element, Widget
 
 _THUMBNAIL = 96, 96
+_NEARBY_LEVELS = 3
+_NEARBY_NODES = 60  # which keeps the work linear
 
 
 @dataclass
@@ -30,8 +34,22 @@ def with_selector(finding: Finding, element: Element, locators: Locators) -> Fin
     if crop := locators.screen.crop(element.box):
         crop.thumbnail(_THUMBNAIL)
         crop.save(png, "PNG", compress_level=1)
-    return replace(
-        finding, selector=selector_of(element, locators, finding.suggestion), thumbnail=png.getvalue() or None
+    selector = selector_of(element, locators, finding.suggestion)
+    return replace(finding, selector=selector, thumbnail=png.getvalue() or None, surroundings=_surroundings(element))
+
+
+def _surroundings(element: Element) -> Surroundings:
+    def ids(elements: Iterable[Element]) -> frozenset[str]:
+        return frozenset(it.id_name for it in islice(elements, _NEARBY_NODES) if it.resource_id and it is not element)
+
+    above = list(element.ancestors())
+    nearby = dict.fromkeys(it for each in above[:_NEARBY_LEVELS] for it in islice(each.walk(), _NEARBY_NODES))
+    return Surroundings(
+        ancestors=tuple(it.id_name for it in above if it.resource_id),
+        inside=ids(element.walk()),
+        siblings=ids(above[0].children if above else ()),
+        nearby=ids(nearby),
+        texts=tuple((it.id_name, spoken(it.text)) for it in nearby if it.widget is Widget.TEXT and spoken(it.text)),
     )
 
 

@@ -38,6 +38,7 @@ _TABLE = tomllib.loads(Path(__file__).with_name("meanings.toml").read_text("utf-
 _MEANINGS: dict[tuple[str, ...], str] = {
     content_words(wording): meaning for meaning, wordings in _TABLE["meanings"].items() for wording in wordings
 }
+USUAL_WORDING: dict[str, str] = {meaning: wordings[0] for meaning, wordings in _TABLE["meanings"].items()}
 _LONGEST_WORDING = max(map(len, _MEANINGS))
 _TWO_STATES = [TwoStates(row["meanings"], row["icons"], Drawn(row["drawn"])) for row in _TABLE["two_states"].values()]
 STATES_BY_MEANING = {meaning: states for states in _TWO_STATES for meaning in states.meanings}
