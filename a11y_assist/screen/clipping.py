@@ -1,7 +1,7 @@
 """Finds where stock `uiautomator dump` cut the screen short.
 
-Before Android 14 or so it clips bounds to the display's size less the system bars and the cutout, though positions
-count from the display's corner. The last rows, or on its side the last columns, of the app are then missing.
+Its older releases clip bounds to `Display.getSize`, which leaves out the system bars and the cutout, though positions
+count from the display's corner. The bottom of the app, or on its side the right, is then missing.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from a11y_assist.screen.box import Box
-from a11y_assist.screen.element import Element
+from a11y_assist.screen.element import Element, Widget
 from a11y_assist.screen.focus import has_text
 from a11y_assist.screen.windows import Windows
 
@@ -27,6 +27,13 @@ class Clip(NamedTuple):
     right: int | None = None
     bottom: int | None = None
     lost: int = 0
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if not self.lost:
+            return ()
+        nodes = "1 control or text past it has" if self.lost == 1 else f"{self.lost} controls or texts past it have"
+        return (f"The dump ends at {self.bottom or self.right} px, short of the screen; {nodes} no bounds to check.",)
 
 
 def find_clip(windows: Windows, display: Box, image: Image.Image | None) -> Clip:
@@ -50,7 +57,8 @@ def _count_lost(element: Element, line: int, upright: bool) -> int:
     """Counts what was left with empty bounds inside the nodes that reach the line."""
     if element.box == _NOWHERE:
         return sum(inner.visible and (inner.tappable or has_text(inner)) for inner in element.walk())
-    if (element.box.bottom if upright else element.box.right) != line:
+    scrolls = element.scrollable or element.widget is Widget.WEB  # what it has scrolled away is empty too
+    if scrolls or (element.box.bottom if upright else element.box.right) != line:
         return 0
     return sum(_count_lost(child, line, upright) for child in element.children)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from a11y_assist.language.words import id_words, spoken
-from a11y_assist.screen.element import SCROLLERS, TOGGLES, WITHHELD, Element, Widget
+from a11y_assist.screen.element import IMAGES, SCROLLERS, TOGGLES, WITHHELD, Element, Widget
 from a11y_assist.screen.speech import Stop, own_text, window_title
 
 # Set by judgement: the share of the window in which a title is sought, and the most characters that one has.
@@ -35,16 +35,17 @@ def _titles(windows: Sequence[Element], stops: Sequence[Stop]) -> Iterator[str]:
     texts = [element for element in elements if element.text and element.widget not in _CONTROLS]
     texts = [element for element in texts if any(map(str.isalpha, own_text(element)))]
     top = [element for element in texts if _is_near_top(element, window) and len(element.text) <= _LONGEST]
-    named = [element for element in top if not _TITLE_WORDS.isdisjoint(id_words(element.resource_id))]
-    yield from (own_text(element) for element in named if not _is_in_a_row(element))
-    yield from (own_text(element) for element in top if not element.clickable and not _is_in_a_row(element))
+    # A title can be clickable, to scroll to the top, and is then told from a control by its id.
+    top = [it for it in top if not it.clickable or not _TITLE_WORDS.isdisjoint(id_words(it.resource_id))]
+    yield from (own_text(element) for element in top if not _is_in_a_row(element))
     tabs = [stop for stop in stops if stop.element.selected and stop.label and stop.element.widget not in _CONTROLS]
     for tab in sorted(tabs, key=lambda tab: -tab.box.top):  # a navigation bar outranks the tabs within a page
         yield _shortened(tab.label or "")
     yield window_title(window)
     yield from (_shortened(own_text(element)) for element in texts)
-    labels = (stop for stop in stops if stop.label and (stop.element.widget is not Widget.FIELD or stop.element.hint))
-    yield from (_shortened(stop.label or "") for stop in sorted(labels, key=lambda stop: stop.element.tappable))
+    for stop in stops:  # "Back" or a field's value would mislead
+        if stop.label and (stop.element.hint or stop.element.widget not in _CONTROLS | IMAGES):
+            yield _shortened(stop.label)
 
 
 def _is_near_top(element: Element, window: Element) -> bool:

@@ -1,0 +1,113 @@
+"""Findings that an app's team could do nothing with, and their near neighbours that must stay."""
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from a11y_assist.results import SkipReason
+from tests.rules.verdicts import found, reasons, severities
+from tests.trees import button, node, screen, text
+
+BANNER, MAP, ICON, WIDE = (0, 2100, 1080, 2240), (0, 300, 1080, 1500), (900, 400, 1026, 526), (40, 600, 1040, 740)
+CLOSE = node("View", (1020, 2100, 1080, 2160), clickable=True)
+
+
+def google_map(name):
+    surface = node("android.view.TextureView", MAP, desc=name)
+    return node("FrameLayout", MAP, node("FrameLayout", MAP, surface, button((980, 320, 1060, 400))), id="map")
+
+
+@pytest.mark.parametrize(
+    "embedded",
+    [
+        node("ViewGroup", BANNER, node("FrameLayout", BANNER, node("WebView", BANNER, CLOSE)), id="adView"),
+        node("FrameLayout", BANNER, node("WebView", BANNER, CLOSE), id="banner_ad_container"),
+        node("WebView", BANNER, node("View", BANNER, CLOSE, resource_id="mys-wrapper")),
+        node("com.applovin.mediation.ads.MaxAdView", BANNER, CLOSE),
+        google_map("Google Map"),
+        google_map("Mapa de Google"),
+    ],
+)
+def test_an_sdks_controls_are_set_aside_and_the_apps_own_are_not(embedded):
+    shown = screen(embedded, button((40, 100, 120, 180)))
+    for rule in ("missing-label", "small-target"):
+        assert [finding.bounds.left for finding in found(rule, shown)] == [40]
+        assert SkipReason.EMBEDDED.value in reasons(rule, shown)
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        node("FrameLayout", BANNER, CLOSE, id="ad_container"),
+        node("FrameLayout", BANNER, node("WebView", BANNER, CLOSE), id="ad_description"),
+        node("com.google.android.gms.ads.nativead.NativeAdView", BANNER, CLOSE),
+        node("FrameLayout", BANNER, node("View", BANNER, desc="Sign in with Google"), CLOSE),
+    ],
+)
+def test_the_apps_own_layout_around_an_ad_is_still_checked(own):
+    assert len(found("missing-label", screen(own))) == 1
+
+
+@pytest.mark.parametrize("kind", ["RecyclerView", "ListView", "GridView", "androidx.viewpager.widget.ViewPager"])
+def test_a_list_that_was_empty_needs_no_label(kind):
+    shown = screen(node(kind, MAP, focusable=True))
+    assert (found("missing-label", shown), reasons("missing-label", shown)) == ([], [SkipReason.EMPTY_LIST.value])
+
+
+def page(*lines):
+    """A white screenshot with (x, words, colour) drawn in WIDE, under a dark title."""
+    image = Image.new("RGB", (1080, 2400), "white")
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(42)
+    pen.text((40, 200), "Basket", "black", font)
+    for x, words, colour in lines:
+        pen.text((x, 645), words, colour, font)
+    return image
+
+
+def test_a_view_that_draws_nothing_is_only_a_note_unless_the_whole_picture_is_blank():
+    nodes = text("Basket", (40, 190, 400, 260)), node("View", (40, 900, 1040, 930), clickable=True)
+    for rule in ("missing-label", "small-target"):
+        assert severities(rule, screen(*nodes, image=page())) == ["info"]
+        assert severities(rule, screen(*nodes, image=Image.new("RGB", (1080, 2400), "white"))) == ["error"]
+
+
+@pytest.mark.parametrize(("colour", "count"), [("#BBBBBB", 1), ("#666666", 0)])
+@pytest.mark.parametrize("dark_first", [True, False])
+def test_text_in_two_colours_is_judged_by_the_fainter(colour, count, dark_first):
+    first, second = ("black", colour) if dark_first else (colour, "black")
+    image = page((60, "Delivery from", first), (360, "Monday morning", second))
+    assert len(found("text-contrast", screen(text("Delivery from Monday morning", WIDE), image=image))) == count
+
+
+@pytest.mark.parametrize(("drawn", "count"), [("Confirm booking", 1), ("+", 0)])
+def test_a_description_is_judged_as_text_only_if_text_is_drawn(drawn, count):
+    control = node("Button", WIDE, desc="Confirm booking", clickable=True)
+    assert len(found("text-contrast", screen(control, image=page((400, drawn, "#AAAAAA"))))) == count
+
+
+JUNK = "Remove %s|%d items|Photo of {name}|Call {{user}}|Open ${title}|Delete {0}|Avatar of null|undefined, undefined"
+JUNK += "|BtnBack|CloseButton|ProfileImageView|btn-next|header-close-icon|test-Cart|home.search.button|btnOK"
+JUNK += "|https://example.com/u/1|content://media/external/7|7f3c9a1e52d04b6c|avatar?size=96|data:image/png;base64,AAAA"
+NAMES = "20% discount|50%off|Save 5 % daily|PayPal|YouTube|StreetView|Wi-Fi|Check-in|Off-label|www.example.com"
+NAMES += "|Null Island|Is this undefined behaviour?|4111111111111111|Braces { and }"
+
+
+@pytest.mark.parametrize(("name", "count"), [(it, 1) for it in JUNK.split("|")] + [(it, 0) for it in NAMES.split("|")])
+def test_junk_is_told_from_names(name, count):
+    assert len(found("junk-label", screen(button(ICON, desc=name)))) == count
+
+
+STATES = ["Home, selected", "Not selected", "Home selected", "Selected tab Home", "Save unchecked Toy recall"]
+ADJECTIVES = ["Selected country, Peru", "Selected Language: Thai", "Checked baggage", "Delete selected", "3 files selected"]
+
+
+@pytest.mark.parametrize(("name", "count"), [(it, 1) for it in STATES] + [(it, 0) for it in ADJECTIVES])
+def test_a_state_is_told_from_an_adjective(name, count):
+    assert len(found("redundant-description", screen(button(ICON, desc=name)))) == count
+
+
+@pytest.mark.parametrize(
+    ("description", "label"),
+    [("\uf101, \uf102, \uf103", None), (", ", None), ("\uf101 | \uf102", None), ("\uf101, Cart, 1,200", "Cart, 1,200"), (",", ",")],
+)
+def test_separators_between_glyphs_are_no_name(description, label):
+    assert screen(button(ICON, desc=description)).stops[0].label == label
