@@ -15,7 +15,7 @@ _PLACEHOLDER = re.compile(
 )
 # What Java, Python, ICU, JavaScript and their translation libraries leave where a value was to go.
 _UNFILLED = re.compile(
-    r"%\d+\$[-+,.\d]*[a-z@]|(?<![\d%])%(\(\w+\))?(\.\d|0\d)?[sdf@](?![^\W_])|[$%]?\{\{? ?[A-Za-z\d_][\w.]* ?\}"
+    r"%\d+\$[-+,.\d]*[a-z@]|(?<![\d%])%(\(\w+\))?(\.\d|0\d)?[sdf@](?![^\W_])|\{\w[\w.]*\}|\{\{ [\w.]+ \}\}"
     r"|\[object Object\]|(?<!\w)(null|undefined|NaN)(?=$|[,.:%']| (null|undefined)\b)"
 )
 _FILE_NAME = re.compile(r"\S+\.(png|jpe?g|webp|gif|svg|avif|heic|bmp)(\?\S*)?", re.IGNORECASE)

@@ -78,7 +78,7 @@ def traversal_link(element: Element, target: Element | None) -> Element | None:
 
 
 class _LinkedTree:
-    """Moves subtrees as their links ask. A move that would make a loop is left out, as TalkBack leaves it."""
+    """Moves subtrees as their links ask. A move that would make a loop is left out."""
 
     def __init__(self, root: Element, children: Children) -> None:
         self.root, self._children = root, children
@@ -92,7 +92,7 @@ class _LinkedTree:
         moved = node  # takes along those that were put before it
         while (parent := self._parents.get(moved)) and parent.traversal_before is moved:
             moved = parent
-        if self._holds(node, target) or self._holds(moved, self._parents.get(target) if before else target):
+        if self._holds(moved, target):
             return
         self._children[self._parents.pop(moved)].remove(moved)
         if not before:

@@ -60,7 +60,9 @@ def test_a_custom_action_needs_a_label(actions, count):
 @pytest.mark.parametrize("behind", [(), (window(text("Basket", row(0))),)])
 @pytest.mark.parametrize(("title", "count"), [({}, 1), ({"window_title": "Delete?"}, 0), ({"pane_title": "Sort"}, 0)])
 def test_a_dialog_needs_a_title(behind, title, count):
-    dialog = window(node("Button", (700, 1300, 900, 1430), text="OK", clickable=True), box=(90, 900, 990, 1500), **title)
+    dialog = window(
+        node("Button", (700, 1300, 900, 1430), text="OK", clickable=True), box=(90, 900, 990, 1500), **title
+    )
     assert len(check("unnamed-dialog", *behind, dialog)) == count
 
 

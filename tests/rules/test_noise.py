@@ -8,7 +8,7 @@ from tests.rules.verdicts import found, reasons, severities
 from tests.trees import button, node, screen, text
 
 BANNER, MAP, ICON, WIDE = (0, 2100, 1080, 2240), (0, 300, 1080, 1500), (900, 400, 1026, 526), (40, 600, 1040, 740)
-CLOSE = node("View", (1020, 2100, 1080, 2160), clickable=True)
+CLOSE = node("View", (1000, 2120, 1060, 2180), clickable=True)
 
 
 def google_map(name):
@@ -97,7 +97,13 @@ def test_junk_is_told_from_names(name, count):
 
 
 STATES = ["Home, selected", "Not selected", "Home selected", "Selected tab Home", "Save unchecked Toy recall"]
-ADJECTIVES = ["Selected country, Peru", "Selected Language: Thai", "Checked baggage", "Delete selected", "3 files selected"]
+ADJECTIVES = [
+    "Selected country, Peru",
+    "Selected Language: Thai",
+    "Checked baggage",
+    "Delete selected",
+    "3 files selected",
+]
 
 
 @pytest.mark.parametrize(("name", "count"), [(it, 1) for it in STATES] + [(it, 0) for it in ADJECTIVES])
@@ -107,7 +113,13 @@ def test_a_state_is_told_from_an_adjective(name, count):
 
 @pytest.mark.parametrize(
     ("description", "label"),
-    [("\uf101, \uf102, \uf103", None), (", ", None), ("\uf101 | \uf102", None), ("\uf101, Cart, 1,200", "Cart, 1,200"), (",", ",")],
+    [
+        ("\uf101, \uf102, \uf103", None),
+        (", ", None),
+        ("\uf101 | \uf102", None),
+        ("\uf101, Cart, 1,200", "Cart, 1,200"),
+        (",", ","),
+    ],
 )
 def test_separators_between_glyphs_are_no_name(description, label):
     assert screen(button(ICON, desc=description)).stops[0].label == label

@@ -85,7 +85,9 @@ def test_a_list_that_scrolls_has_its_true_count():
 
 def test_a_grid_says_the_row_and_column_that_changed():
     cells = [text("abc"[index], row(index), item_row=index // 2, item_column=index % 2) for index in range(3)]
-    said = speech(read(window(node("RecyclerView", (0, 200, 1080, 700), *cells, collection_rows=5, collection_columns=2))))
+    said = speech(
+        read(window(node("RecyclerView", (0, 200, 1080, 700), *cells, collection_rows=5, collection_columns=2)))
+    )
     assert said == ["a, Row 1, Column 1, In grid, 5 rows, 2 columns", "b, Column 2", "c, Row 2, Column 1"]
 
 
@@ -101,7 +103,7 @@ def order(*links):
         ([{"traversal_after": 2}, {}, {}], "bca"),
         ([{}, {"traversal_before": 0}, {"traversal_before": 1}], "cba"),
         ([{"traversal_before": 2}, {}, {"traversal_before": 1}], "acb"),
-        ([{"traversal_before": 1}, {"traversal_before": 0}, {}], "bac"),
+        ([{"traversal_before": 1}, {"traversal_before": 0}, {}], "abc"),
     ],
 )
 def test_traversal_links_set_the_order(links, expected):

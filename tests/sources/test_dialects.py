@@ -163,7 +163,9 @@ def display_p3():
 
 
 @pytest.mark.parametrize("kind", ["PNG", "WEBP"])
-@pytest.mark.parametrize(("profile", "colour"), [(display_p3(), (0xE9, 0x1E, 0x63)), (b"damaged", (0xD6, 0x38, 0x64))], ids=["P3", "damaged"])
+@pytest.mark.parametrize(
+    ("profile", "colour"), [(display_p3(), (0xE9, 0x1E, 0x63)), (b"damaged", (0xD6, 0x38, 0x64))], ids=["P3", "damaged"]
+)
 def test_a_screenshots_colours_are_brought_to_srgb(kind, profile, colour):
     Image.new("RGB", (108, 240), "#D63864").save(file := io.BytesIO(), kind, icc_profile=profile, lossless=True)
     image = read(dump(box=(0, 0, 108, 240)), file.getvalue()).image
