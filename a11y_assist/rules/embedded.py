@@ -35,19 +35,16 @@ def embedded_elements(elements: Sequence[Element]) -> set[Element]:
 
 
 def _sdk_root(element: Element) -> Element | None:
-    if _is_named_by_sdk(element.class_name, element.resource_id) or _is_google_map(element):
-        while element.parent and element.parent.box == element.box and _is_wrapper(element.parent):
-            element = element.parent
+    if element.description and _is_google_map(element):
+        return element.parent  # which holds the map's buttons too
+    if _is_named_by_sdk(element.class_name, element.resource_id):
+        while (parent := element.parent) and parent.box == element.box and len(parent.children) == 1 and parent.parent:
+            element = parent
         return element
     if element.children and _names_ad_slot(element.resource_id):
         inner = islice(element.walk(), _NEARBY_NODES)
         return element if any(it.widget is Widget.WEB and 2 * it.box.area > element.box.area for it in inner) else None
     return None
-
-
-def _is_wrapper(element: Element) -> bool:
-    """Tells the nameless layouts in which an SDK holds its view together with its own buttons."""
-    return not element.resource_id and element.parent is not None
 
 
 @lru_cache(maxsize=4096)
@@ -66,5 +63,10 @@ def _is_google_map(element: Element) -> bool:
     name, parent = element.description, element.parent
     if "Google" not in name or len(name) > _LONGEST_MAP_NAME or element.widget not in (Widget.VIEW, Widget.SURFACE):
         return False
-    held = parent is not None and parent.class_name.endswith("FrameLayout") and parent.box == element.box
+    held = (
+        parent is not None
+        and parent.class_name.endswith("FrameLayout")
+        and not parent.resource_id
+        and parent.box == element.box
+    )
     return held and element.box.width < 5 * element.box.height  # a sign-in button is lower

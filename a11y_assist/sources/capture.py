@@ -13,9 +13,11 @@ from a11y_assist.errors import BadInput
 from a11y_assist.privacy.fields import SecretFields
 from a11y_assist.privacy.masks import paint_over, private_boxes
 from a11y_assist.screen import Box, DeviceState, Element, Screen
+from a11y_assist.screen.clipping import find_clip
 from a11y_assist.screen.screenshot import decode_screenshot, fit_screenshot, is_blank
 from a11y_assist.screen.windows import Windows, on_one_display, sort_windows
-from a11y_assist.sources.dump import is_other_xml, parse_dump
+from a11y_assist.sources.attributes import WHAT_IS_READ
+from a11y_assist.sources.dump import is_json_dump, is_other_xml, parse_dump
 from a11y_assist.sources.files import StoredFile, open_zip
 from a11y_assist.sources.recording import MAX_RECORDING_BYTES, RECORDING_FILE, read_recording
 from a11y_assist.storage import MAX_DUMP_BYTES, MAX_SCREENSHOT_BYTES
@@ -26,7 +28,7 @@ Screenshot = bytes | Image.Image | BadInput | None
 
 DEMO_FOLDER = Path(__file__).parent.parent / "data" / "demo"
 
-_DUMP_TYPES = (".xml", ".uix")
+_DUMP_TYPES = (".xml", ".uix", ".json")
 _PICTURE_TYPES = (".png", ".webp", ".jpg", ".jpeg")  # lossless first
 _HEAD_BYTES = 16_384
 
@@ -70,7 +72,7 @@ def find_captures(path: Path) -> list[Capture]:
     except OSError as error:
         raise BadInput(f"Cannot read {error.filename}: {error.strerror}. Check its name and permissions.") from error
     if not captures:
-        raise BadInput(f"{path} holds no screen dump. A capture is NAME.xml, with NAME.png beside it.")
+        raise BadInput(f"{path} holds no screen dump. A capture is NAME.xml, with NAME.png beside it. {WHAT_IS_READ}")
     return captures
 
 
@@ -110,8 +112,8 @@ def _beside(path: Path) -> dict[str, StoredFile]:
 def _pair(files: Mapping[str, StoredFile]) -> list[Capture]:
     typed = _by_type(files)
     dumps = (name for name in files if name.lower().endswith(_DUMP_TYPES) and not _is_hidden(name.split("/")))
-    captures = (_capture(files[name], name.rpartition(".")[0], typed) for name in sorted(dumps, key=_natural))
-    return [capture for capture in captures if capture.screenshot or not _is_unrelated(capture.dump)]
+    captures = {name: _capture(files[name], name.rpartition(".")[0], typed) for name in sorted(dumps, key=_natural)}
+    return [capture for name, capture in captures.items() if not _is_unrelated(name, capture)]
 
 
 def _by_type(files: Mapping[str, StoredFile]) -> dict[tuple[str, str], StoredFile]:
@@ -125,11 +127,14 @@ def _capture(dump: StoredFile, stem: str, typed: Mapping[tuple[str, str], Stored
     return Capture(dump, picture, typed.get((folder + Path(RECORDING_FILE).stem, ".json")))
 
 
-def _is_unrelated(file: StoredFile) -> bool:
+def _is_unrelated(name: str, capture: Capture) -> bool:
+    is_json = name.lower().endswith(".json")  # other tools keep their own JSON beside a screenshot too
     try:
-        return is_other_xml(file.head(_HEAD_BYTES))
+        if is_json:
+            return not is_json_dump(capture.dump.head(_HEAD_BYTES))
+        return not capture.screenshot and is_other_xml(capture.dump.head(_HEAD_BYTES))
     except BadInput:
-        return False  # reported when its turn comes
+        return is_json and not capture.screenshot  # the rest are reported when their turn comes
 
 
 def _is_hidden(parts: Iterable[str]) -> bool:
@@ -164,7 +169,7 @@ def known_secrets(captures: Iterable[Capture]) -> SecretFields:
     for capture in captures:
         with suppress(BadInput):  # reported when the capture's turn comes
             xml = capture.dump.read(MAX_DUMP_BYTES)
-            if any(flag in xml for flag in _PASSWORD_FLAGS):
+            if any(flag in xml for flag in _PASSWORD_FLAGS) or is_json_dump(xml[:_HEAD_BYTES]):
                 parse_dump(xml, secrets)
     return secrets
 
@@ -199,11 +204,13 @@ def build_screen(
     except BadInput as problem:
         display = Box(0, 0, max(root.box.right for root in roots), max(root.box.bottom for root in roots))
         note = f"{str(problem).rstrip('.')}; working from the tree alone."
-        return Screen(source, windows, display, state=state, notes=(note,))
+        clip = find_clip(windows, display, None)
+        return Screen(source, windows, display, state=state, notes=(note, *clip.notes), clip=clip)
     display = Box(0, 0, *image.size)
+    clip = find_clip(windows, display, image)
     masked = private_boxes(windows, display, margin)
     paint_over(image, masked)
-    return Screen(source, windows, display, image, state, masked)
+    return Screen(source, windows, display, image, state, masked, clip.notes, clip=clip)
 
 
 def _usable_image(screenshot: Screenshot, roots: Sequence[Element], windows: Windows) -> tuple[Image.Image, int]:

@@ -35,8 +35,8 @@ _OTHER_JSON = f"This JSON is not the output of `maestro hierarchy` on Android. {
 
 def json_start(text: str) -> int | None:
     """Returns where the JSON in a file begins, or None if the file is not JSON."""
-    found = _JSON_START.search(text, 0, _HEAD)
-    return found.end() if found and not _XML_START.search(text, 0, _HEAD) else None
+    found = None if _XML_START.search(text, 0, _HEAD) else _JSON_START.search(text, 0, _HEAD)
+    return found.end() if found else None
 
 
 def is_maestro(text: str) -> bool:

@@ -38,6 +38,7 @@ def test_an_sdks_controls_are_set_aside_and_the_apps_own_are_not(embedded):
     "own",
     [
         node("FrameLayout", BANNER, CLOSE, id="ad_container"),
+        node("ViewGroup", MAP, node("FrameLayout", MAP, node("View", MAP, desc="Google Map")), button(ICON)),
         node("FrameLayout", BANNER, node("WebView", BANNER, CLOSE), id="ad_description"),
         node("com.google.android.gms.ads.nativead.NativeAdView", BANNER, CLOSE),
         node("FrameLayout", BANNER, node("View", BANNER, desc="Sign in with Google"), CLOSE),
