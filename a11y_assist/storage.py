@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,8 @@ MAX_ZIP_MEMBERS = 100_000
 MAX_ZIP_INDEX_BYTES = 20 * 2**20
 MAX_UNZIPPED_BYTES = 16 * 2**30
 
+_RENAME_PAUSES = (0.02, 0.1, 0.3, 0.6)  # seconds, set by judgement
+
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     pieces = [content] if isinstance(content, bytes) else content
@@ -41,11 +44,22 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise BadInput(f"Cannot write {path}: {error.strerror}. Nothing was changed; choose another place.") from error
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Renames a file over another. Windows refuses that for a moment while a virus scanner has either open."""
+    for pause in _RENAME_PAUSES:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    draft.replace(target)
 
 
 def require_format(found: object, known: int, what: object) -> None:

@@ -26,8 +26,8 @@ from a11y_assist.sources import DEMO_FOLDER, build_screen
 from a11y_assist.watch.narration import Narrator
 from device import Fault, Slide, StandIn, load_slides
 from device.rig import Rig, wait_until
-from tests.voice.sound import SoundTap
-from tests.watch.watcher import COMMAND, Watcher
+from device.sound import SoundTap
+from device.watcher import COMMAND, Watcher
 
 PHONE = (Fault.REAL_PHONE, Fault.NETWORK_UP, Fault.TALKBACK)
 FAULT_EVERY = 100

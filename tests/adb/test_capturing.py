@@ -13,9 +13,9 @@ from a11y_assist.privacy.masks import MASK_COLOUR
 from a11y_assist.screen import Box
 from device import Fault, Slide
 from device.rig import wait_until
+from device.watcher import Watcher
 from tests.adb.slides import SIZE, line, page, slide, status_bar
 from tests.trees import PACKAGE, node, window
-from tests.watch.watcher import Watcher
 
 ALL_ROUTES = pytest.mark.parametrize("route", [Route.AGENT, Route.FAST, Route.PLAIN])
 WHITE, YELLOW = (255, 255, 255), (255, 255, 0)

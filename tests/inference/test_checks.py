@@ -19,9 +19,9 @@ from a11y_assist.screen.screen import OUT_OF_SYNC
 from a11y_assist.sources import DEMO_FOLDER
 from device import Slide
 from device.rig import HAS_ADB, Rig
+from device.watcher import Watcher
 from tests import trees
 from tests.trees import text
-from tests.watch.watcher import Watcher
 
 SCREENS = sorted(path.stem for path in DEMO_FOLDER.glob("*.xml"))
 MODEL_RULES = ["missing-role"]

@@ -11,9 +11,9 @@ from a11y_assist.sources import build_screen
 from a11y_assist.watch.follower import CanvasFollower
 from device import Slide
 from device.rig import HAS_ADB, Rig, wait_until
+from device.watcher import Watcher
 from tests.ocr.pictures import MENU, drawn, picture
 from tests.trees import DISPLAY, dump, node, text
-from tests.watch.watcher import Watcher
 
 REGION = Box(*DISPLAY)
 

@@ -13,8 +13,8 @@ from a11y_assist.errors import BadInput, MissingTool
 from a11y_assist.language.detection import split_by_script
 from a11y_assist.voice import EngineName, Speaker, VoiceSettings, open_engine
 from device.rig import wait_until
+from device.sound import SoundTap
 from tests.voice.programs import SPEAKS, Programs
-from tests.voice.sound import SoundTap
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in programs are scripts")
 needs_espeak = pytest.mark.skipif(

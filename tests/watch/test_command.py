@@ -10,9 +10,9 @@ import pytest
 
 from device import Fault, Slide
 from device.rig import wait_until
+from device.watcher import COMMAND, ROOT, Watcher
 from tests.trees import PACKAGE, button, dump, node, text
 from tests.voice.programs import Programs
-from tests.watch.watcher import COMMAND, ROOT, Watcher
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and scripts")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.watch.watcher import COMMAND, ROOT
+from device.watcher import COMMAND, ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and non-blocking pipes")
 DEMO = "watch", "--device", "demo", "--no-model"

@@ -17,8 +17,8 @@ from a11y_assist.watch.live_view import LiveDisplay
 from a11y_assist.watch.narration import Wording
 from a11y_assist.watch.state import DeviceStatus, WatchState
 from device.rig import HAS_ADB, Rig, wait_until
+from device.watcher import COMMAND, ROOT
 from tests.voice.programs import Programs
-from tests.watch.watcher import COMMAND, ROOT
 
 termios = pytest.importorskip("termios")
 ENTER_VIEW, LEAVE_VIEW, SHOW_CURSOR = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Self
 
 COMMAND = (sys.executable, "-m", "a11y_assist")
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 
 
 class Lines:
