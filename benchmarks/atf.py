@@ -16,7 +16,8 @@ from pathlib import Path
 from a11y_assist.inference.prediction import Prediction
 from a11y_assist.rules import RULES
 from a11y_assist.rules.engine import check_screen
-from a11y_assist.screen import Box
+from a11y_assist.screen import Box, Element
+from a11y_assist.screen.element import COLLECTIONS
 from a11y_assist.sources import find_captures
 
 CHECKS = {
@@ -31,6 +32,7 @@ CHECKS = {
     "unknown-class": "ClassNameCheck",
 }
 COLUMNS = ("both", "only ours", "only ATF: we skip", "only ATF: we pass")
+IN_A_ROW = "in a row"
 
 
 def read_table(path: Path) -> dict[tuple[str, str], set[Box]]:
@@ -55,12 +57,19 @@ def compare(folder: Path, table: Path, dpi: int) -> tuple[dict[str, Counter[str]
         reading, checking = reading + read - start, checking + time.process_time() - read
         name = Path(capture.source).stem
         counted = {node.box for node in screen.elements if min(node.box.width, node.box.height) > 2}
+        in_rows = {node.box for stop in screen.stops if _is_row(stop.element) for node in stop.element.walk()}
         _tally(counts["stops"], stops & counted, atf[name, "Focus"] & counted, set())
+        counts["stops"][IN_A_ROW] += len((atf[name, "Focus"] - stops) & counted & in_rows)
         for rule in RULES:
             ours = {finding.bounds for finding, _ in findings if finding.rule == rule}
             aside = {skip.bounds for skip in skipped if skip.rule == rule and skip.bounds}
             _tally(counts[rule], ours & counted, atf[name, CHECKS.get(rule, "")] & counted, aside)
     return counts, checking / reading
+
+
+def _is_row(element: Element) -> bool:
+    """Tells a row with no action, which Android marks as important and the table's dumps do not."""
+    return bool(element.parent and element.parent.widget in COLLECTIONS and not element.actionable)
 
 
 def _tally(counts: Counter[str], ours: set[Box], theirs: set[Box], aside: set[Box]) -> None:
@@ -82,6 +91,7 @@ def main() -> None:
         both, _, skipped, passed = (counts[name][column] for column in COLUMNS)
         total = max(1, both + skipped + passed)
         print(f"\n{name}: of ATF's {total}, {(both + skipped) / total:.1%} found or skipped ({skipped / total:.1%})")
+    print(f"\n{counts['stops'][IN_A_ROW]} of ATF's stops are parts of a list's row that we read as one stop.")
     print(f"\nThe rules take {cost:.2f} of the CPU time of reading the captures and finding their stops.")
 
 

@@ -20,6 +20,7 @@ _WIDEST_TABLET_DP = 1000
 _PHONE_ASPECT = 1.75
 _LOWEST_DPI = 120
 _FLAT = 10
+_GLANCE = 12
 # The least room that text takes, at about 10 sp.
 _LETTER_DP, _LINE_DP = 4, 24
 _MAY_DRAW_WORDS = TOGGLES | {Widget.VIEW, Widget.BUTTON}
@@ -120,9 +121,9 @@ class RuleContext:
     def is_blank(self, element: Element) -> bool:
         """Tells whether the screenshot shows that nothing is drawn there."""
         image, box = self.screen.image, element.box.intersection(self.screen.display)
-        if image is None or box.empty or self.screen.visibility.obscured(element):
+        if image is None or box.empty or colour_range(image, box, _GLANCE) > _FLAT:  # which settles it for most views
             return False
-        return colour_range(image, box) <= _FLAT
+        return not self.screen.visibility.obscured(element) and colour_range(image, box) <= _FLAT
 
     def is_invisible(self, element: Element) -> bool:
         """Tells a view that draws nothing. A field may be empty, and a button's picture may be still to come."""

@@ -124,9 +124,9 @@ def is_blank(image: Image.Image, window: Box) -> bool:
     return not image.resize((32, 32), Image.Resampling.NEAREST, inner).getbbox() and not image.crop(inner).getbbox()
 
 
-def colour_range(image: Image.Image, box: Box) -> int:
+def colour_range(image: Image.Image, box: Box, side: int = _SAMPLE_SIDE) -> int:
     """Returns how far apart the colours in a box are, from 0 to 255. A sample keeps a large box cheap."""
-    sample = image.resize((min(box.width, _SAMPLE_SIDE), min(box.height, _SAMPLE_SIDE)), Image.Resampling.NEAREST, box)
+    sample = image.resize((min(box.width, side), min(box.height, side)), Image.Resampling.NEAREST, box)
     bands: Any = sample.getextrema()
     return int(max(high - low for low, high in bands))
 

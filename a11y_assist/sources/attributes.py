@@ -90,7 +90,7 @@ class ElementReader:
         if not bounds:
             raise ValueError("bounds")
         class_name = get("class", default_class)
-        element = Element(
+        element = Element(  # by position, as keywords are slow to match among so many fields
             Box(*map(int, bounds.groups())),
             class_name,
             widget_of(class_name),
@@ -99,19 +99,19 @@ class ElementReader:
             get("text", ""),
             get("content-desc", ""),
             get("hint", ""),
-            clickable=get("clickable") == "true",
-            long_clickable=get("long-clickable") == "true",
-            focusable=get("focusable") == "true",
-            focused=get("focused") == "true",
-            checkable=get("checkable") == "true",
-            checked=get("checked") == "true",
-            selected=get("selected") == "true",
-            scrollable=get("scrollable") == "true",
-            enabled=get("enabled") != "false",
-            visible=get("visible-to-user", get("displayed")) != "false",
-            drawing_order=_drawing_order(get("drawing-order", "")),
-            shown_as_dots=get("password") == "true",
+            get("clickable") == "true",
+            get("long-clickable") == "true",
+            get("focusable") == "true",
+            get("focused") == "true",
+            get("checkable") == "true",
+            get("checked") == "true",
+            get("selected") == "true",
+            get("scrollable") == "true",
+            get("enabled") != "false",
+            get("visible-to-user", get("displayed")) != "false",
+            _drawing_order(get("drawing-order", "")),
         )
+        element.shown_as_dots = get("password") == "true"
         element.from_agent = self._from_agent
         if parent:
             parent.adopt(element)
