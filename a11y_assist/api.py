@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from a11y_assist.baseline import Baseline
 from a11y_assist.config import load_config
 from a11y_assist.errors import BadInput
+from a11y_assist.gate import Gate, gate_outputs
 from a11y_assist.outputs.formats import FailOn, Format, refuse_to_replace, render, write_report
 from a11y_assist.outputs.summary import ReportOptions, Tally, failing_level
 from a11y_assist.outputs.wording import about_screen
@@ -74,6 +74,7 @@ class Auditor:
     def __init__(
         self,
         *,
+        package: str | None = None,
         config: StrPath | None = None,
         baseline: StrPath | None = None,
         update_baseline: bool = False,
@@ -94,18 +95,18 @@ class Auditor:
             provider=provider,
             ocr=ocr,
             language=language,
-            outputs=Output.FINDINGS | Output.PICTURE if pictures else Output.FINDINGS,
+            package=package,
+            outputs=gate_outputs(baseline, pictures=pictures),
             config=load_config(Path(config) if config else None),
         )
         self._pipeline, self._secrets = Pipeline(settings), SecretFields()
         self._fail_on, self._dpi = failing_level(fail_on), dpi
-        self._baseline = Baseline.load(Path(baseline), missing_ok=update_baseline) if baseline else None
-        self._baseline_to_update = Path(baseline) if baseline and update_baseline else None
+        self._gate = Gate(settings, Path(baseline) if baseline else None, update=update_baseline)
 
     def audit(self, session: Session, name: str = "screen") -> Report:
         """Audits the current screen, read through a test's own uiautomator2 device or Appium driver."""
         __tracebackhide__ = True
-        return self._report([_run_dump(self._pipeline, name, *read_session(session), self._dpi, self._secrets)])
+        return self._report(_run_dump(self._pipeline, name, *read_session(session), self._dpi, self._secrets))
 
     def check(self, session: Session, name: str = "screen") -> Report:
         """Audits the current screen, and raises AuditFailed unless the report passed."""
@@ -122,23 +123,30 @@ class Auditor:
     ) -> Report:
         """Audits a dump and its screenshot that are already in memory."""
         __tracebackhide__ = True  # pytest prints a frame's arguments, and a dump may hold a password
-        return self._report([_run_dump(self._pipeline, name, xml, screenshot, None, dpi or self._dpi, self._secrets)])
+        return self._report(_run_dump(self._pipeline, name, xml, screenshot, None, dpi or self._dpi, self._secrets))
 
-    def audit_files(self, path: StrPath, *more: StrPath, jobs: int | None = 1) -> Report:
-        """Audits captures, or folders or zips of them. `jobs=None` uses all cores."""
+    def audit_files(self, path: StrPath, *more: StrPath, jobs: int | None = 1, whole_app: bool = True) -> Report:
+        """Audits captures, or folders or zips of them. `jobs=None` uses all cores.
+
+        With `whole_app`, each screen of the baseline that this auditor has not seen is a finding.
+        """
         paths = [Path(each) for each in (path, *more)]
-        return self._report(self._pipeline.run_files(paths, dpi=self._dpi, jobs=jobs))
+        report = self._report(self._pipeline.run_files(paths, dpi=self._dpi, jobs=jobs))
+        return replace(report, screens=(*report.screens, *self.unvisited())) if whole_app else report
+
+    def unvisited(self) -> tuple[ScreenResult, ...]:
+        """Returns a result, with its finding, for each screen of the baseline that this auditor has not seen.
+
+        With `update_baseline`, it accepts that they are not visited.
+        """
+        return tuple(self._gate.unvisited())
 
     def save_baseline(self) -> None:
         """Writes the findings of every screen audited so far into the baseline. It needs `update_baseline`."""
-        if not (self._baseline and self._baseline_to_update):
-            raise BadInput("This auditor does not update a baseline. Make it with update_baseline=True.")
-        self._baseline.save(self._baseline_to_update)
+        self._gate.save()
 
     def _report(self, results: Iterable[ScreenResult]) -> Report:
-        if baseline := self._baseline:
-            results = map(baseline.accept if self._baseline_to_update else baseline.apply, results)
-        return Report(tuple(results), self._fail_on)
+        return Report(tuple(map(self._gate.judge, results)), self._fail_on)
 
 
 class Model:
@@ -182,7 +190,9 @@ class Model:
         pipeline.load()
         if isinstance(source, str | PathLike):
             return map(_require_readable, pipeline.run_files([Path(source)]))
-        return iter([_require_readable(_run_dump(pipeline, "screen", *read_session(source), None, self._secrets))])
+        return iter(
+            [*map(_require_readable, _run_dump(pipeline, "screen", *read_session(source), None, self._secrets))]
+        )
 
 
 def _run_dump(
@@ -193,15 +203,17 @@ def _run_dump(
     state: DeviceState | None,
     dpi: int | None,
     secrets: SecretFields,
-) -> ScreenResult:
+) -> list[ScreenResult]:
     __tracebackhide__ = True  # pytest prints a frame's arguments, and a dump may hold a password
     dump = xml.encode(errors="replace") if isinstance(xml, str) else xml
     picture = screenshot.copy() if isinstance(screenshot, Image.Image) else screenshot
     try:
-        screen = build_screen(name, dump, picture, state=state, dpi=dpi, secrets=secrets)
+        screen = build_screen(
+            name, dump, picture, state=state, dpi=dpi, secrets=secrets, package=pipeline.settings.package
+        )
     except BadInput as error:
-        return ScreenResult(name, error=str(error))
-    return pipeline.run(screen)
+        return [ScreenResult(name, error=str(error))]
+    return pipeline.run_apps(screen)
 
 
 def _require_readable(result: ScreenResult) -> ScreenResult:

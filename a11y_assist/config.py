@@ -22,6 +22,8 @@ CONFIG_FORMAT = 1
 _SELECTOR_KEYS = ("id", "place", "look", "beside")  # in the order of Selector's fields
 _SUPPRESSION_KEYS = ("rule", "reason", "id", "fingerprint")
 _SETTINGS = (*Severity, "on", "off")
+_FOLLOWS = {"unknown-density": "small-target", "lost-label": "missing-label"}
+"""Rules that take another's setting, unless they have their own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,12 @@ class Suppression:
 
     def covers(self, finding: Finding) -> bool:
         ids = "", finding.locator.element, finding.resource_id.rpartition(":id/")[2]
-        return finding.rule == self.rule and self.id in ids and self.fingerprint in ("", finding.fingerprint)
+        return finding.rule == self.rule and self.id in ids and self._has_fingerprint_of(finding)
+
+    def _has_fingerprint_of(self, finding: Finding) -> bool:
+        if (former := finding.former) and self.fingerprint == former.value:
+            return former.heading.casefold() in self.reason.casefold()
+        return self.fingerprint in ("", finding.fingerprint)
 
 
 @dataclass(frozen=True)
@@ -58,8 +65,14 @@ class Config:
             if suppression := next((item for item in self.suppressions if item.covers(finding)), None):
                 hidden.append(replace(finding, hidden_by=f"suppressed: {suppression.reason}"))
             else:
-                shown.append(finding)
+                shown.append(self._with_migration_advice(finding))
         return tuple(shown), tuple(hidden)
+
+    def _with_migration_advice(self, finding: Finding) -> Finding:
+        if not (finding.former and any(item.fingerprint == finding.former.value for item in self.suppressions)):
+            return finding
+        advice = f"The suppression of {finding.former.value} fits many screens. If it means this one, change it to"
+        return replace(finding, message=f"{finding.message} {advice} {finding.fingerprint}.", former=None)
 
 
 def load_config(path: Path | None = None) -> Config:
@@ -75,6 +88,7 @@ def load_config(path: Path | None = None) -> Config:
     for key in stored:
         _require_known(key, ("format", "rules", "suppress", "label"), "key", str(path))
     settings = dict(_rule_settings(stored.get("rules", {}), f"{path}, [rules]"))
+    settings = {rule: settings[leader] for rule, leader in _FOLLOWS.items() if leader in settings} | settings
     return Config(
         severities={rule: Severity(setting) for rule, setting in settings.items() if setting not in ("on", "off")},
         on=frozenset(rule for rule, setting in settings.items() if setting != "off"),

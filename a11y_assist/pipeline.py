@@ -9,7 +9,6 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from functools import cached_property
@@ -30,18 +29,28 @@ from a11y_assist.labels.translation import language_for, translated
 from a11y_assist.labels.twins import Icon, Twins, icons_of
 from a11y_assist.language.catalogue import require_language
 from a11y_assist.language.detection import ENGLISH
-from a11y_assist.ocr.canvas import canvas_region
-from a11y_assist.ocr.reader import OcrText, ocr_controls, ocr_notes, read_canvas, read_region, unread_canvas
+from a11y_assist.ocr.canvas import canvas_region, shows_ink
+from a11y_assist.ocr.reader import (
+    OcrText,
+    drawn_secrets,
+    ocr_controls,
+    ocr_notes,
+    read_canvas,
+    read_region,
+    unread_canvas,
+)
 from a11y_assist.privacy.fields import SecretFields
 from a11y_assist.privacy.masks import app_only, with_masks
 from a11y_assist.results import Control, Finding, Match, Origin, ScreenResult
-from a11y_assist.rules import enabled_rules
-from a11y_assist.rules.engine import check_screen, coverage_of, fingerprinted
+from a11y_assist.rules import app_not_shown, enabled_rules
+from a11y_assist.rules.engine import check_screen, coverage_of, fingerprinted, sightings
 from a11y_assist.rules.rule import Rule
 from a11y_assist.screen import Box, Direction, Screen, Stop
 from a11y_assist.screen.speech import Utterance, suggested_speech, usage_hint
+from a11y_assist.screen.windows import apps_beside, focused_on
 from a11y_assist.sources.capture import Capture, gather_captures, known_secrets
-from a11y_assist.workers import Chunk, map_chunks, with_progress_bar
+from a11y_assist.sources.parcel import Parcel
+from a11y_assist.workers import map_chunks, map_on_cluster, with_progress_bar
 
 if TYPE_CHECKING:
     from a11y_assist.find.search import Search
@@ -54,6 +63,7 @@ _NAMELESS_RULES = ("missing-label", "unlabelled-image")
 
 CanvasReader = Callable[[Screen, Box], OcrText]
 _Item = TypeVar("_Item", Finding, Match)
+_Done = TypeVar("_Done")
 
 
 class Output(Flag):
@@ -65,6 +75,8 @@ class Output(Flag):
     PICTURE = auto()
     CANVAS_TEXT = auto()
     EMBEDDINGS = auto()
+    SIGHTINGS = auto()
+    """Each element's label and verdicts, which a baseline compares."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +92,8 @@ class Settings:
     """Read each whole screenshot by OCR."""
     phrase: str | None = None
     """Fill `ScreenResult.matches` with the stops that this may mean."""
+    package: str | None = None
+    """The app to audit. None is every app that a capture shows."""
     language: str | None = None
     """A language tag to suggest in, or "app". By default, the app's where the device's locale is known."""
 
@@ -126,6 +140,13 @@ class Pipeline:
         self._twins.remember(analysis.icons)
         return self._finish(analysis, self._twins)
 
+    def run_apps(self, screen: Screen) -> list[ScreenResult]:
+        """Returns a result for each app that is audited on a screen: two in split screen, and else one."""
+        analyses = [self._analyse(it) if isinstance(it, Screen) else it for it in self._apps(screen)]
+        for analysis in analyses:
+            self._twins.remember(analysis.icons)
+        return [self._finish(analysis, self._twins) for analysis in analyses]
+
     def run_files(
         self,
         paths: Sequence[Path] | None,
@@ -140,18 +161,45 @@ class Pipeline:
         yield from (ScreenResult(str(path), error=error) for path, error in unusable.items())
         size = 1 if self.settings.ocr else _CHUNK_SIZE
         chunks = [captures[start : start + size] for start in range(0, len(captures), size)]
-        with closing(map_chunks(_Job(self, dpi, known_secrets(captures)), chunks, jobs, scheduler)) as done:
+        job = _Job(self, dpi, known_secrets(captures))
+        remote = _Job(self, dpi, SecretFields())
+        running = (
+            map_on_cluster(remote, map(job.pack, chunks), scheduler) if scheduler else map_chunks(job, chunks, jobs)
+        )
+        with closing(running) as done:
             shown = progress and len(chunks) > 3 and sys.stderr.isatty()
             yield from self._finish_all(chain.from_iterable(with_progress_bar(done, len(captures)) if shown else done))
 
     def in_sync(self, screen: Screen) -> bool:
         """Returns False if the screenshot is of another screen. Suggestions alone are not worth the time it takes."""
         wanted = self._rules or Output.PICTURE in self.settings.outputs or self.settings.ocr
-        return not wanted or self.predictor.in_sync(screen)
+        return not wanted or (self._surely_in_sync(screen) if self.settings.ocr else self.predictor.in_sync(screen))
+
+    def shareable(self, screen: Screen, already_read: Box | None = None) -> Screen:
+        """Returns the screen as it may be stored or sent: the app alone, with every secret painted over.
+
+        Every report, recording and cluster gets its pixels from here, whatever the settings. `already_read` is a
+        canvas whose secrets are masked already.
+        """
+        if screen.image and not self._surely_in_sync(screen) and shows_ink(app_only(screen)):
+            screen = screen.judged(in_sync=False)
+        return app_only(with_masks(screen, drawn_secrets(screen, already_read)))
+
+    @property
+    def reads_canvases(self) -> bool:
+        return self.settings.use_model or self.settings.ocr
+
+    def _surely_in_sync(self, screen: Screen) -> bool:
+        """Judges even without the model, since the masks fit only the dump's own picture."""
+        if self.settings.use_model:
+            return self.predictor.in_sync(screen)
+        from a11y_assist.inference.sync import in_sync
+
+        return in_sync(replace(screen, in_sync=None) if screen.in_sync else screen)  # unjudged so far, if True
 
     def read_canvas(self, screen: Screen, region: Box) -> OcrText:
         """Reads a canvas by OCR, unless the settings rule that out or its masks may have missed a password."""
-        if not (self.settings.use_model or self.settings.ocr):
+        if not self.reads_canvases:
             return unread_canvas(screen, region)
         return read_canvas(screen, region, self.predictor.group_lines) if self.predictor.in_sync(screen) else OcrText()
 
@@ -171,10 +219,27 @@ class Pipeline:
 
         return Search(self.settings.phrase, self.predictor.encoder)
 
+    def _apps(self, screen: Screen) -> Sequence[Screen | _Analysis]:
+        """Returns the screen as each app that is to be audited has it, or the finding that there is none."""
+        package = self.settings.package
+        if Output.FINDINGS not in self.settings.outputs:
+            return [screen]
+        if package and screen.package != package:
+            screen = replace(screen, windows=focused_on(screen.windows, package))
+        if absence := app_not_shown.finding(screen, package):
+            findings = () if absence.rule in self.settings.config.off else (absence,)
+            size = screen.display.width, screen.display.height
+            result = ScreenResult(screen.source, screen.package, size=size, dpi=screen.dpi, audited=False)
+            return [_Analysis(replace(result, findings=findings))]
+        beside = [] if package else apps_beside(screen.windows, screen.display)
+        return [screen, *(replace(screen, windows=focused_on(screen.windows, other)) for other in beside)]
+
     def _analyse(self, screen: Screen, canvas_reader: CanvasReader | None = None) -> _Analysis:
         outputs, labels = self.settings.outputs, self.settings.config.labels
         if not self.in_sync(screen):
             screen = screen.judged(in_sync=False)
+        elif screen.image and Output.PICTURE in outputs:  # so that `shareable` need not ask the model again
+            screen = screen.judged(in_sync=True)
         reads_canvas = Output.CANVAS_TEXT in outputs or self.settings.ocr
         canvas_reader = canvas_reader or (self.read_canvas if reads_canvas else unread_canvas)
         canvas = canvas_region(screen)
@@ -197,8 +262,11 @@ class Pipeline:
             notes=(*screen.notes, *ocr_notes(screen, canvas, canvas_text)),
             blind=canvas,
             withheld=canvas_text.withheld,
-            picture=report_picture(screen) if Output.PICTURE in outputs else None,
         )
+        if Output.PICTURE in outputs:
+            shared = self.shareable(screen, canvas if reads_canvas and self.reads_canvases else None)
+            notes = (*result.notes, *shared.notes[len(screen.notes) :])
+            result = replace(result, picture=report_picture(shared), notes=notes)
         if outputs & (Output.FINDINGS | Output.NAMELESS):
             result = self._with_findings(result, prediction, locators)
         if self._search and prediction.tokens:
@@ -224,15 +292,18 @@ class Pipeline:
         return prediction if text.typing else replace(prediction, text_lines=text.lines)
 
     def _with_findings(self, result: ScreenResult, prediction: Prediction, locators: Locators) -> ScreenResult:
-        found, skipped = check_screen(locators.screen, prediction, self._rules)
+        found, skipped = check_screen(locators.screen, prediction, self._rules, result.blind)
         if Output.NAMELESS in self.settings.outputs:
             found = [(with_selector(finding, element, locators), element) for finding, element in found]
+        coverage = coverage_of(self._rules, skipped, locators)
+        if Output.SIGHTINGS in self.settings.outputs:
+            coverage = replace(coverage, sightings=sightings((finding for finding, _ in found), skipped, locators))
         return replace(
             result,
             findings=tuple(fingerprinted(finding, element, locators) for finding, element in found),
             skipped=tuple(skipped),
             signature=Signature.of(locators),
-            coverage=coverage_of(self._rules, skipped, locators),
+            coverage=coverage,
         )
 
     def _finish_all(self, analyses: Iterable[_Analysis]) -> Iterator[ScreenResult]:
@@ -269,20 +340,32 @@ class _Job:
     dpi: int | None
     secrets: SecretFields
 
-    def __call__(self, captures: Chunk) -> list[_Analysis]:
-        return [self._analyse(capture) for capture in captures]
+    def __call__(self, chunk: Sequence[Capture | Parcel | _Analysis]) -> list[_Analysis]:
+        return [analysis for item in chunk for analysis in self._each_app(item, self.pipeline._analyse)]
 
-    def _analyse(self, capture: Capture) -> _Analysis:
+    def pack(self, captures: Sequence[Capture]) -> list[Parcel | _Analysis]:
+        """Reads captures on this computer, so that only what may be shared goes to a cluster."""
+
+        def pack(screen: Screen) -> Parcel:
+            return Parcel.pack(self.pipeline.shareable(screen))
+
+        return [parcel for capture in captures for parcel in self._each_app(capture, pack)]
+
+    def _each_app(self, item: Capture | Parcel | _Analysis, work: Callable[[Screen], _Done]) -> list[_Done | _Analysis]:
+        if isinstance(item, _Analysis):
+            return [item]
         try:
+            if isinstance(item, Parcel):
+                return [work(item.unpack())]
             try:
-                screen = capture.load(self.dpi, deepcopy(self.secrets))
+                screen = item.load(self.dpi, SecretFields(self.secrets), self.pipeline.settings.package)
             except BadInput as error:
-                return _Analysis(ScreenResult(capture.source, error=str(error)))
-            return self.pipeline._analyse(screen)
+                return [_Analysis(ScreenResult(item.source, error=str(error)))]
+            return [work(it) if isinstance(it, Screen) else it for it in self.pipeline._apps(screen)]
         except AssistError:  # such as a missing model, which no other capture would get past
             raise
         except Exception as error:
-            return _Analysis(ScreenResult(capture.source, error=describe_bug(error)))
+            return [_Analysis(ScreenResult(item.source, error=describe_bug(error)))]
 
 
 _worker_pipelines: dict[UUID, Pipeline] = {}
@@ -297,8 +380,8 @@ def _worker_pipeline(key: UUID, settings: Settings, predictor: Predictor | None)
 
 
 def report_picture(screen: Screen) -> bytes | None:
-    """Encodes the screenshot as a small WebP. Reports are passed around, so it shows nothing but the app."""
-    image = app_only(screen).image
+    """Encodes the screenshot of what `Pipeline.shareable` returned as a small WebP."""
+    image = screen.image
     if image is None or not screen.windows.app:
         return None
     encoded = io.BytesIO()

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from a11y_assist.identity.locators import Locator, Selector
+from a11y_assist.identity.peers import Sighting
 from a11y_assist.identity.screens import Signature
 from a11y_assist.language.detection import ENGLISH
 from a11y_assist.language.meanings import language_of_label, meaning_of
@@ -124,6 +125,18 @@ class Surroundings:
     """The id and text of each text view within them."""
 
 
+WHOLE_SCREEN = "(screen)"
+"""Stands for the element in the locator of a finding that is about a screen as a whole."""
+
+
+class FormerFingerprint(NamedTuple):
+    """The fingerprint that release 0.1.0 gave a finding, which a stored suppression may hold."""
+
+    value: str
+    heading: str
+    """Set where the value is the same on every screen without ids, so that only this can tell which was meant."""
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """One occurrence of a fault."""
@@ -151,6 +164,9 @@ class Finding:
     thumbnail: bytes | None = field(default=None, repr=False)
     row_text: str | None = None
     """Where rows repeat one nameless control, the text of this one's row."""
+    own_severity: Severity | None = field(default=None, repr=False)
+    """The rule's verdict, before the team's configuration."""
+    former: FormerFingerprint | None = field(default=None, repr=False)
 
     @property
     def offered_label(self) -> Suggestion | None:
@@ -200,6 +216,19 @@ class Coverage:
     elements: frozenset[str] = frozenset()
     unchecked: frozenset[tuple[str, str]] = frozenset()
     """Rule and element. The element is empty where the rule did not run at all."""
+    sightings: tuple[Sighting, ...] = ()
+    """Only where a baseline asked."""
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedLabel:
+    """A control whose label is not the one in the baseline."""
+
+    bounds: Box
+    resource_id: str
+    class_name: str
+    before: str
+    label: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -270,8 +299,11 @@ class ScreenResult:
     matches: tuple[Match, ...] = field(default=(), repr=False)
     """The stops that a phrase may mean, best first, where one was sought."""
     embeddings: Embeddings | None = field(default=None, repr=False, compare=False)
+    changed_labels: tuple[ChangedLabel, ...] = ()
+    audited: bool = True
+    """False where it only tells of lost coverage: a capture that is not of the app, or a screen never captured."""
 
     @property
     def inspectable(self) -> bool:
-        """Whether a screen reader finds a stop. A screen with none is neither clean nor an error."""
+        """Whether a screen reader finds a stop. A screen with none is never clean."""
         return any(not control.from_pixels for control in self.elements)

@@ -70,13 +70,13 @@ def require_format(found: object, known: int, what: object) -> None:
         raise BadInput(f"{what} is in format {found}, and this release reads up to {known}. Upgrade a11y-assist.")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_DUMP_BYTES) -> str:
     """Reads a file that a team keeps in its repository: UTF-8 or, as PowerShell writes it, UTF-16."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_DUMP_BYTES + 1)
-        if len(data) > MAX_DUMP_BYTES:
-            raise BadInput(f"{path} is over {MAX_DUMP_BYTES >> 20} MB, the most that is read.")
+            data = file.read(min(limit, path.stat().st_size or limit) + 1)  # a pipe has no size
+        if len(data) > limit:
+            raise BadInput(f"{path} is over {limit >> 20} MB, the most that is read.")
         return data.decode(json.detect_encoding(data))
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror or error}.") from error

@@ -11,10 +11,9 @@ from concurrent.futures import CancelledError
 from typing import Any, TypeVar
 
 from a11y_assist.errors import AssistError, BadInput, MissingTool
-from a11y_assist.sources import Capture
 from a11y_assist.version import __version__
 
-Chunk = Sequence[Capture]
+Chunk = TypeVar("Chunk")
 Item = TypeVar("Item")
 Work = Callable[[Chunk], list[Item]]
 
@@ -24,15 +23,11 @@ _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 120
 
 
-def map_chunks(
-    work: Work[Item], chunks: Sequence[Chunk], jobs: int | None, scheduler: str | None
-) -> Generator[list[Item], None, None]:
+def map_chunks(work: Work[Chunk, Item], chunks: Sequence[Chunk], jobs: int | None) -> Generator[list[Item], None, None]:
     """Yields what `work` makes of each chunk. `jobs` is the most processes to use, and None is one for each core."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     workers = min(jobs or cores, len(chunks) // _FEW_CHUNKS)
-    if scheduler:
-        yield from _run_on_cluster(work, chunks, scheduler)
-    elif workers > 1:
+    if workers > 1:
         yield from _run_in_pool(work, chunks, workers)
     else:
         yield from map(work, chunks)
@@ -49,7 +44,7 @@ def _in_order(submit: Callable[[Chunk], Any], chunks: Iterable[Chunk], ahead: in
         yield pending.popleft().result()
 
 
-def _run_in_pool(work: Work[Item], chunks: Iterable[Chunk], workers: int) -> Iterator[list[Item]]:
+def _run_in_pool(work: Work[Chunk, Item], chunks: Iterable[Chunk], workers: int) -> Iterator[list[Item]]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
@@ -75,7 +70,8 @@ def _follow_parent() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def _run_on_cluster(work: Work[Item], chunks: Iterable[Chunk], address: str) -> Iterator[list[Item]]:
+def map_on_cluster(work: Work[Chunk, Item], chunks: Iterable[Chunk], address: str) -> Generator[list[Item], None, None]:
+    """Yields what `work` makes of each chunk on a Dask cluster. A chunk is taken only when it is about to be sent."""
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -89,7 +85,7 @@ def _run_on_cluster(work: Work[Item], chunks: Iterable[Chunk], address: str) -> 
         # The bytes go in the task and are not scattered, so that the scheduler can redo the work of a lost worker.
         try:
             yield from _in_order(
-                lambda chunk: client.submit(work, [capture.in_memory() for capture in chunk], pure=False),
+                lambda chunk: client.submit(work, chunk, pure=False),
                 chunks,
                 ahead=4 * sum(client.nthreads().values()),
             )

@@ -1,109 +1,179 @@
-"""How well a baseline knows its findings again: python benchmarks/baseline_matching.py FOLDER
+"""What a baseline catches, what it lets be, and what it costs: python benchmarks/baseline_matching.py FOLDER
 
-Captures are named APP_NN.xml. Each is changed in several ways, and compared with the other captures of its app.
+Captures are named APP_NN.xml, at 280 dpi. Each app gets one baseline of all its screens. Each screen is then changed
+in several ways and audited against it, without the model. Add `--cost` to time 300 and 3,000 screens instead.
 """
 
 import sys
 import tempfile
+import time
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from itertools import permutations
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr, suppress
+from io import StringIO
+from itertools import cycle, islice
 from pathlib import Path
 
 from lxml import etree
+from PIL import Image
 
 from a11y_assist.baseline import Baseline
-from a11y_assist.identity.screens import same_screen
-from a11y_assist.pipeline import Pipeline, Settings
-from a11y_assist.results import ScreenResult
+from a11y_assist.cli import app
+from a11y_assist.pipeline import Output, Pipeline, Settings
+from a11y_assist.results import ScreenResult, Severity
+from a11y_assist.screen import Box
 from a11y_assist.sources import build_screen
 
 DPI = 280
 SCALE = 1.5
+SCROLL = 40
+PIPELINE = Pipeline(Settings(use_model=False, outputs=Output.FINDINGS | Output.SIGHTINGS))
 
 Node = etree._Element
+Change = Callable[[Node, Image.Image], Image.Image | None]
+"""Edits a dump in place, and returns its picture."""
 
 
-def rescaled(root: Node) -> None:
+def box_of(node: Node) -> Box:
+    return Box(*map(int, node.get("bounds", "")[1:-1].replace("][", ",").split(",")))
+
+
+def place(node: Node, box: Box) -> None:
+    node.set("bounds", "[{},{}][{},{}]".format(*box))
+
+
+def enlarged(root: Node, image: Image.Image) -> Image.Image:
     for node in root.iter("node"):
-        box = [round(int(edge) * SCALE) for edge in node.get("bounds", "")[1:-1].replace("][", ",").split(",")]
-        node.set("bounds", "[{},{}][{},{}]".format(*box))
+        place(node, Box(*(round(edge * SCALE) for edge in box_of(node))))
+    return image.resize((round(image.width * SCALE), round(image.height * SCALE)), Image.Resampling.BICUBIC)
 
 
-def reworded(root: Node) -> None:
-    for node in root.iter("node"):
+def scrollers(root: Node) -> list[Node]:
+    """Returns the innermost lists that scroll, pagers apart."""
+    found = root.findall(".//node[@scrollable='true']")
+    lists = [it for it in found if "Pager" not in it.get("class", "") and "Horizontal" not in it.get("class", "")]
+    return [
+        it for it in lists if len(it) and box_of(it).height > 5 * SCROLL and not set(it.iterdescendants()) & {*lists}
+    ]
+
+
+def scrolled(root: Node, image: Image.Image) -> Image.Image:
+    """Moves each list's content up, and clips it as Android does. What ends at the list's bottom edge grows."""
+    moved = image.copy()
+    for scroller in scrollers(root):
+        view = box_of(scroller)
+        for node in list(scroller.iterdescendants()):
+            box, parent = box_of(node), node.getparent()
+            bottom = box.bottom if box.bottom >= view.bottom else box.bottom - SCROLL
+            shifted = box._replace(top=max(view.top, box.top - SCROLL), bottom=bottom)
+            if not box.empty and shifted.empty and parent is not None:
+                parent.remove(node)
+            elif not box.empty:
+                place(node, shifted)
+        moved.paste(image.crop(view._replace(top=view.top + SCROLL)), view[:2])
+    return moved
+
+
+def reworded(root: Node, _: Image.Image) -> None:
+    """Replaces the text in lists, as other data would."""
+    for node in (node for scroller in scrollers(root) for node in scroller.iter()):
         for name in ("text", "content-desc"):
             node.set(name, node.get(name, "")[::-1])
 
 
-def scrolled_to(part: int) -> Callable[[Node], None]:
-    """Keeps the first or the last two thirds of each scroller's rows."""
+def without_label(index: int) -> Change:
+    def remove(root: Node, _: Image.Image) -> None:
+        list(root.iter("node"))[index].set("content-desc", "")
 
-    def scroll(root: Node) -> None:
-        for scroller in root.findall(".//node[@scrollable='true']"):
-            if "Pager" in scroller.get("class", ""):
-                continue
-            rows = scroller[0] if len(scroller) == 1 and "ScrollView" in scroller.get("class", "") else scroller
-            third = len(rows) // 3
-            for row in rows[:third] if part else rows[len(rows) - third :]:
-                rows.remove(row)
-
-    return scroll
+    return remove
 
 
-def audit(xml: bytes, change: Callable[[Node], None] | None = None) -> ScreenResult:
+def audit(xml: bytes, image: Image.Image, change: Change | None = None) -> ScreenResult:
     root = etree.fromstring(xml)
-    if change:
-        change(root)
-    dpi = round(DPI * SCALE) if change is rescaled else DPI
-    return Pipeline(Settings(use_model=False)).run(build_screen("", etree.tostring(root), None, dpi=dpi))
+    picture = change(root, image) if change else image.copy()
+    dpi = round(DPI * SCALE) if change is enlarged else DPI
+    return PIPELINE.run(build_screen("", etree.tostring(root), picture, dpi=dpi))
 
 
-def main(folder: Path, scratch: Path) -> None:
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    apps: dict[str, list[tuple[ScreenResult, Baseline]]] = defaultdict(list)
+def described_controls(xml: bytes, result: ScreenResult) -> Iterator[tuple[int, Box]]:
+    """Yields each node that is a stop, and whose description is its label."""
+    labels = {(control.bounds, control.label) for control in result.elements}
+    for index, node in enumerate(etree.fromstring(xml).iter("node")):
+        if (box_of(node), node.get("content-desc", "").strip()) in labels:
+            yield index, box_of(node)
 
-    def baseline_of(result: ScreenResult) -> Baseline:
+
+def errors(result: ScreenResult) -> list[str]:
+    return [f"{it.rule} {it.locator.element} {it.message}" for it in result.findings if it.severity is Severity.ERROR]
+
+
+def measure_app(paths: list[Path], file: Path, counts: dict[str, Counter[bool]]) -> None:
+    captures = [(path, path.read_bytes(), Image.open(path.with_suffix(".webp")).convert("RGB")) for path in paths]
+    results = [audit(xml, image) for _, xml, image in captures]
+    baselines = []
+    for each in (results, [audit(xml, image, lambda *_: None) for _, xml, image in captures]):
         baseline = Baseline()
-        baseline.record(result)
-        baseline.save(scratch)
-        return Baseline.load(scratch)
+        for result in each:
+            baseline.record(result)
+        baseline.save(file)
+        baselines.append(Baseline.load(file))
+    with_pictures, trees_alone = baselines
 
-    def compare(case: str, before: ScreenResult, baseline: Baseline, after: ScreenResult) -> None:
-        """Counts the findings whose element had that fault before; the others are new by right."""
-        faults = {(finding.rule, finding.locator.element) for finding in before.findings}
-        prints = {finding.fingerprint for finding in before.findings}
-        shared = [finding for finding in after.findings if (finding.rule, finding.locator.element) in faults]
-        counts[case].update(
-            screens=1,
-            same=same_screen(before.signature, after.signature),
-            findings=len(shared),
-            known=len(baseline.apply(after).hidden),
-            equal=sum(finding.fingerprint in prints for finding in shared),
-        )
+    def count(case: str, path: Path, wrong: object) -> None:
+        counts[case][bool(wrong)] += 1
+        if wrong:
+            print(f"{case}: {path.stem}: {wrong}", file=sys.stderr)
 
+    for (path, xml, image), result in zip(captures, results, strict=True):
+        count("unchanged screens that fail", path, errors(with_pictures.apply(result)))
+        count("screens that fail on a larger display", path, errors(with_pictures.apply(audit(xml, image, enlarged))))
+        if scrollers(etree.fromstring(xml)):
+            count("screens that fail after a scroll", path, errors(with_pictures.apply(audit(xml, image, scrolled))))
+            count("screens that fail with other data", path, errors(trees_alone.apply(audit(xml, image, reworded))))
+        for index, box in described_controls(xml, result):
+            after = audit(xml, image, without_label(index))
+            if sum(it.bounds == box and bool(it.label) for it in after.elements) < sum(
+                it.bounds == box and bool(it.label) for it in result.elements
+            ):
+                count("removed labels that pass", path, not errors(trees_alone.apply(after)) and box)
+
+
+def measure_matching(folder: Path, scratch: Path) -> None:
+    apps: dict[str, list[Path]] = defaultdict(list)
     for path in sorted(folder.glob("*.xml")):
-        xml = path.read_bytes()
-        result = audit(xml)
-        baseline = baseline_of(result)
-        apps[result.package].append((result, baseline))
-        compare("unchanged", result, baseline, result)
-        compare("rescaled", result, baseline, audit(xml, rescaled))
-        compare("all text replaced", result, baseline, audit(xml, reworded))
-        top, bottom = audit(xml, scrolled_to(0)), audit(xml, scrolled_to(1))
-        if len(top.elements) < len(result.elements):
-            compare("scrolled", top, baseline_of(top), bottom)
-    for captures in apps.values():
-        for (before, baseline), (after, _) in permutations(captures, 2):
-            compare("another capture of the app", before, baseline, after)
+        apps[path.stem.rpartition("_")[0]].append(path)
+    counts: dict[str, Counter[bool]] = defaultdict(Counter)
+    for paths in apps.values():
+        measure_app(paths, scratch / "baseline.json", counts)
     for case, count in counts.items():
-        print(
-            f"{case}: {count['same'] / count['screens']:.1%} of {count['screens']} taken for the same screen; "
-            f"of {count['findings']} findings, {count['known'] / count['findings']:.1%} known to the baseline, "
-            f"{count['equal'] / count['findings']:.1%} with an equal fingerprint"
-        )
+        print(f"{case}: {count[True]} of {count.total()}")
+
+
+def measure_cost(folder: Path, scratch: Path) -> None:
+    """Times audits of one app's distinct screens: the folder's trees, with each round of them under new ids."""
+    dumps = [path.read_bytes() for path in sorted(folder.glob("*.xml"))[:100]]
+    seconds: dict[str, list[float]] = defaultdict(list)
+    for size in (300, 3000):
+        (shots := scratch / str(size)).mkdir()
+        for number, xml in enumerate(islice(cycle(dumps), size)):
+            root = etree.fromstring(xml)
+            for node in root.iter("node"):
+                if node.get("package") != "com.android.systemui":
+                    node.set("package", "com.example.app")
+                node.set("resource-id", node.get("resource-id", "").replace(":id/", f":id/r{number // 100}_"))
+                node.set("text", (node.get("text") and f"{node.get('text')} {chr(0x100 + number // 100)}") or "")
+            (shots / f"{number}.xml").write_bytes(etree.tostring(root))
+        command = ["audit", str(shots), "--no-model", f"--dpi={DPI}", "--jobs=1", f"-o{scratch}/report.json"]
+        known = f"--baseline={scratch}/{size}.json"
+        for case, more in (("no baseline", []), ("update", [known, "--update-baseline"]), ("baseline", [known])):
+            start = time.process_time()
+            with suppress(SystemExit), redirect_stderr(StringIO()):
+                app([*command, *more])
+            seconds[case].append(time.process_time() - start)
+    for case, (few, many) in seconds.items():
+        print(f"{case}: {few:.1f} s of CPU for 300 screens, {many:.1f} s for 3,000: {many / few:.1f} times")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch_folder:
-        main(Path(sys.argv[1]), Path(scratch_folder, "baseline.json"))
+        (measure_cost if "--cost" in sys.argv else measure_matching)(Path(sys.argv[1]), Path(scratch_folder))

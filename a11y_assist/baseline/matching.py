@@ -1,13 +1,12 @@
-"""A baseline's screens and entries, and how a capture's findings are paired with them."""
+"""A baseline's entries, and how a capture's findings are paired with them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from a11y_assist.identity.icon_hash import icons_match
 from a11y_assist.identity.locators import Locator
-from a11y_assist.identity.screens import Signature
 from a11y_assist.results import Coverage
 
 # In hundredths of the window: room for rounding on another display.
@@ -32,15 +31,11 @@ class Entry:
         return element in coverage.elements or not self.locator.scrolls
 
 
-@dataclass(eq=False)
-class KnownScreen:
-    package: str
-    signature: Signature
-    entries: list[Entry] = field(default_factory=list)
+def pair(found: Iterable[Entry], known: Iterable[Entry], *, same_title: bool = True) -> dict[Entry, Entry]:
+    """Maps each found entry to the known one that answers for it. A known entry answers for one element a row.
 
-
-def pair(found: Iterable[Entry], known: Iterable[Entry]) -> dict[Entry, Entry]:
-    """Maps each found entry to the known one that answers for it. A known entry answers for one element a row."""
+    Under another title it may be another screen, so an id-less element needs more in common than its number.
+    """
     by_name: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in sorted(known, key=_entry_order):  # the same pairs before and after saving
         by_name[entry.rule, entry.locator.element].append(entry)
@@ -50,7 +45,7 @@ def pair(found: Iterable[Entry], known: Iterable[Entry]) -> dict[Entry, Entry]:
     return {
         new: old
         for (rule, name, _), entries in by_row.items()
-        for new, old in _pair_peers(entries, by_name[rule, name])
+        for new, old in _pair_peers(entries, by_name[rule, name], same_title)
     }
 
 
@@ -59,7 +54,7 @@ def _entry_order(entry: Entry) -> tuple[object, ...]:
     return entry.rule, locator.element, locator.row, locator.slot, locator.at or (), locator.icon_hash, locator.scrolls
 
 
-def _pair_peers(found: list[Entry], known: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
+def _pair_peers(found: list[Entry], known: list[Entry], same_title: bool) -> Iterator[tuple[Entry, Entry]]:
     if not known:
         return
     if found[0].locator.at is None:  # an id names it, however often its layout is inflated
@@ -68,6 +63,8 @@ def _pair_peers(found: list[Entry], known: list[Entry]) -> Iterator[tuple[Entry,
     waiting, free = dict.fromkeys(found), dict.fromkeys(known)
     for key, alike in _PASSES:
         if key is _anywhere and len(waiting) * len(free) > _MOST_COMPARISONS:
+            continue
+        if key is _SLOT and not (same_title or found[0].locator.scrolls):
             continue
         candidates = defaultdict(list)
         for entry in free:
@@ -110,12 +107,13 @@ def _always(_new: Locator, _old: Locator) -> bool:
     return True
 
 
+_SLOT = attrgetter("slot")
 # From the surest evidence to the weakest: what has to be equal, and what has to be alike.
 _PASSES: tuple[tuple[Callable[[Locator], Hashable], Callable[[Locator, Locator], bool]], ...] = (
     (attrgetter("slot", "at", "icon_hash"), _always),
     (_anywhere, _unchanged),
     (_anywhere, _same_icon),
     (_anywhere, _same_position),
-    (attrgetter("slot"), _always),
+    (_SLOT, _always),
     (_anywhere, _shifted_by_scrolling),
 )

@@ -1,20 +1,27 @@
-"""`a11y-assist audit`."""
+"""`a11y-assist audit`, and the reports, baseline and exit status that every auditing command shares."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from a11y_assist.cli import options
 from a11y_assist.cli.common import BAD_INPUT, FINDINGS, PipelineOptions, Source, notify, with_warnings
 from a11y_assist.errors import BadInput
-from a11y_assist.outputs.formats import FailOn, Format, format_of, refuse_to_replace, render, write_report
+from a11y_assist.outputs.formats import (
+    FailOn,
+    Format,
+    format_of,
+    refuse_to_replace,
+    render,
+    write_report,
+    write_reports,
+)
 
 if TYPE_CHECKING:
-    from a11y_assist.baseline import Baseline
-    from a11y_assist.outputs.summary import ReportOptions
+    from a11y_assist.outputs.summary import ReportOptions, Tally
     from a11y_assist.results import ScreenResult
 
 OutputFormat = Annotated[Format | None, typer.Option("--format", help="[default: text, or as -o's name says]")]
@@ -30,20 +37,31 @@ UpdateBaseline = Annotated[bool, typer.Option("--update-baseline", help="Accept 
 SourceFolder = Annotated[
     Path | None, typer.Option("--source", metavar="DIR", help="The app's source, for SARIF to point at its lines.")
 ]
+Package = Annotated[
+    str | None,
+    typer.Option("--package", metavar="NAME", help="The app to audit. It is an error if no screen shows it."),
+]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Send the captures to this Dask cluster.")
 ]
 
 
+class GateOptions(NamedTuple):
+    """The options that say where reports go, and what fails a run."""
+
+    output_format: OutputFormat = None
+    outputs: Outputs = None
+    fail_on: FailingLevel = "error"
+    baseline_file: BaselineFile = None
+    update_baseline: UpdateBaseline = False
+    source: SourceFolder = None
+
+
 def audit(
     screens: Source,
     labelling: PipelineOptions,
-    output_format: OutputFormat = None,
-    outputs: Outputs = None,
-    fail_on: FailingLevel = "error",
-    baseline_file: BaselineFile = None,
-    update_baseline: UpdateBaseline = False,
-    source: SourceFolder = None,
+    gating: GateOptions,
+    package: Package = None,
     ocr: options.Ocr = False,
     scheduler: Scheduler = None,
 ) -> None:
@@ -51,44 +69,98 @@ def audit(
 
     Exits with 0 if clean, 1 on findings at or above --fail-on, and 2 if a screen could not be read or none was seen.
     """
-    from a11y_assist.baseline import Baseline
-    from a11y_assist.config import CONFIG_FILE
-    from a11y_assist.outputs.summary import NO_APP_SCREEN, Tally
+    run = AuditRun(gating, labelling, package=package, ocr=ocr, inputs=screens.paths or [])
+    results = screens.results(run.pipeline, scheduler=scheduler, progress=run.shows_progress)
+    run.conclude(results, whole_app=not screens.is_live)
+
+
+class AuditRun:
+    """Checks a command's options at the start. Feed `conclude` with the results of `pipeline`."""
+
+    def __init__(
+        self,
+        gating: GateOptions,
+        labelling: PipelineOptions,
+        *,
+        package: str | None = None,
+        ocr: bool = False,
+        inputs: Sequence[Path] = (),
+    ) -> None:
+        """`inputs` are files that no report may replace."""
+        from a11y_assist.config import CONFIG_FILE
+        from a11y_assist.gate import Gate, gate_outputs
+
+        if gating.update_baseline and not gating.baseline_file:
+            raise BadInput("--update-baseline needs a file to write. Add --baseline FILE.")
+        protected = [*inputs, gating.baseline_file, labelling.config or CONFIG_FILE]
+        self._gating, self._reports = gating, _reports(gating.outputs or [], gating.output_format, protected)
+        self._printed = None if self._reports else gating.output_format or "text"
+        outputs = gate_outputs(gating.baseline_file, pictures="html" in (self._printed, *self._reports.values()))
+        self.pipeline = labelling.pipeline(outputs, ocr=ocr, package=package)
+        self.shows_progress = not (self._printed == "json" and sys.stdout.isatty())
+        self._options = _report_options(gating.fail_on, gating.source)
+        self._gate = Gate(self.pipeline.settings, gating.baseline_file, update=gating.update_baseline)
+
+    def conclude(self, results: "Iterable[ScreenResult]", *, whole_app: bool = True) -> None:
+        """Applies the baseline, delivers the reports, and raises the exit status unless it is 0.
+
+        With `whole_app`, each screen of the baseline that the results lack is a finding.
+        """
+        from a11y_assist.outputs.summary import NO_APP_SCREEN, Tally
+
+        if not (self._printed == "text" and sys.stdout.isatty()):
+            results = with_warnings(results)
+        tally = Tally()
+        failed = self._deliver(map(tally.add, self._judged(results, whole_app, tally)))
+        for error in failed.values():
+            notify(str(error))
+        if written := [path for path in self._reports if path not in failed]:
+            notify(f"Wrote {', '.join(map(str, written))}: {_found(tally)}.")
+        if not tally.inspected and not tally.unreadable:
+            package = self.pipeline.settings.package
+            raise BadInput(
+                f"No screen of {package} was seen, so nothing was checked. Check its name, and that it was in front."
+                if package
+                else NO_APP_SCREEN
+            )
+        if self._gating.update_baseline and tally.inspected:
+            update = self._gate.save()
+            counts = f"{update.added:,} added, {update.dropped:,} dropped, {update.total:,} in all"
+            notify(f"Wrote the baseline {self._gating.baseline_file}: {counts}.")
+        if failed or not tally.complete:
+            raise typer.Exit(BAD_INPUT)
+        if tally.fails(self._options.fail_on):
+            raise typer.Exit(FINDINGS)
+
+    def _judged(self, results: "Iterable[ScreenResult]", whole_app: bool, tally: "Tally") -> "Iterator[ScreenResult]":
+        yield from map(self._gate.judge, results)
+        if whole_app and (tally.complete or not self._gating.update_baseline):  # a broken run excuses no screen
+            yield from self._gate.unvisited()
+
+    def _deliver(self, results: "Iterable[ScreenResult]") -> dict[Path, BadInput]:
+        """Returns the error of each report that could not be written."""
+        if self._printed == "text":
+            from a11y_assist.outputs.summary import Summary
+            from a11y_assist.outputs.terminal import show
+            from a11y_assist.outputs.text_report import report_lines
+
+            show(report_lines(Summary(results)))
+        elif self._printed:
+            sys.stdout.writelines(render(self._printed, results, self._options))
+        elif len(self._reports) == 1:  # streamed, so that a JSON report holds no screens in memory
+            ((path, name),) = self._reports.items()
+            write_report(path, results, name, self._options)
+        else:
+            held = list(results)
+            return write_reports(self._reports, lambda _: held, self._options)
+        return {}
+
+
+def _found(tally: "Tally") -> str:
     from a11y_assist.outputs.wording import counted
-    from a11y_assist.pipeline import Output
 
-    if update_baseline and not baseline_file:
-        raise BadInput("--update-baseline needs a file to write. Add --baseline FILE.")
-    reports = _reports(
-        outputs or [], output_format, [*(screens.paths or []), baseline_file, labelling.config or CONFIG_FILE]
-    )
-    printed = None if reports else output_format or "text"
-    wanted = Output.FINDINGS | Output.PICTURE if "html" in (printed, *reports.values()) else Output.FINDINGS
-    pipeline = labelling.pipeline(wanted, ocr=ocr)
-    report_options = _report_options(fail_on, source)
-    baseline = Baseline.load(baseline_file, missing_ok=update_baseline) if baseline_file else None
-
-    progress = not (printed == "json" and sys.stdout.isatty())
-    results = screens.results(pipeline, scheduler=scheduler, progress=progress)
-    if not (printed == "text" and sys.stdout.isatty()):
-        results = with_warnings(results)
-    if baseline:
-        results = map(baseline.accept if update_baseline else baseline.apply, results)
-    tally = Tally()
-    _deliver(map(tally.add, results), printed, reports, report_options)
-
-    if reports:
-        hidden = f" ({tally.hidden:,} more hidden)" if tally.hidden else ""
-        found = f"{counted(tally.findings.total(), 'finding')}{hidden} on {counted(tally.inspected, 'screen')}"
-        notify(f"Wrote {', '.join(map(str, reports))}: {found}.")
-    if not tally.inspected and not tally.unreadable:
-        raise BadInput(NO_APP_SCREEN)
-    if update_baseline and baseline and baseline_file and tally.inspected:
-        _save(baseline, baseline_file)
-    if not tally.complete:
-        raise typer.Exit(BAD_INPUT)
-    if tally.fails(report_options.fail_on):
-        raise typer.Exit(FINDINGS)
+    hidden = f" ({tally.hidden:,} more hidden)" if tally.hidden else ""
+    return f"{counted(tally.findings.total(), 'finding')}{hidden} on {counted(tally.inspected, 'screen')}"
 
 
 def _reports(outputs: Sequence[Path], chosen: Format | None, inputs: Sequence[Path | None]) -> dict[Path, Format]:
@@ -111,25 +183,3 @@ def _report_options(fail_on: str, source: Path | None) -> "ReportOptions":
     for problem in index.problems:
         notify(problem)
     return ReportOptions(level, index.locate)
-
-
-def _deliver(
-    results: "Iterable[ScreenResult]", printed: Format | None, reports: dict[Path, Format], how: "ReportOptions"
-) -> None:
-    if printed == "text":
-        from a11y_assist.outputs.summary import Summary
-        from a11y_assist.outputs.terminal import show
-        from a11y_assist.outputs.text_report import report_lines
-
-        show(report_lines(Summary(results)))
-    elif printed:
-        sys.stdout.writelines(render(printed, results, how))
-    elif len(reports) > 1:
-        results = list(results)
-    for path, name in reports.items():
-        write_report(path, results, name, how)
-
-
-def _save(baseline: "Baseline", path: Path) -> None:
-    update = baseline.save(path)
-    notify(f"Wrote the baseline {path}: {update.added:,} added, {update.dropped:,} dropped, {update.total:,} in all.")

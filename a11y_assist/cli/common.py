@@ -46,7 +46,7 @@ class Source(NamedTuple):
             return
         with connect(self.device, capture=self.route, dpi=self.dpi, notify=notify, in_sync=pipeline.in_sync) as device:
             screen = device.capture()
-        yield pipeline.run(screen)
+        yield from pipeline.run_apps(screen)
 
     def app_results(self, pipeline: "Pipeline") -> "list[ScreenResult]":
         """Returns all results, and raises BadInput unless one of them shows an app."""
@@ -65,20 +65,27 @@ class PipelineOptions(NamedTuple):
     config: options.ConfigFile = None
     language: options.Language = None
 
-    def pipeline(self, outputs: "Output", *, ocr: bool = False, phrase: str | None = None) -> "Pipeline":
+    def pipeline(
+        self, outputs: "Output", *, ocr: bool = False, phrase: str | None = None, package: str | None = None
+    ) -> "Pipeline":
         from a11y_assist.config import load_config
         from a11y_assist.pipeline import Pipeline, Settings
 
         settings = Settings(
-            outputs=outputs, config=load_config(self.config), ocr=ocr, phrase=phrase, language=self.language
+            outputs=outputs,
+            config=load_config(self.config),
+            ocr=ocr,
+            phrase=phrase,
+            package=package,
+            language=self.language,
         )
         return Pipeline(replace(settings, use_model=not self.no_model, model_folder=self.model, provider=self.provider))
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Lets a command take a Source or PipelineOptions, whose fields typer then sees as the command's own options."""
+    """Lets a command take a NamedTuple such as Source, whose fields typer then sees as the command's own options."""
     own = inspect.signature(command).parameters
-    groups = {name: it.annotation for name, it in own.items() if it.annotation in (Source, PipelineOptions)}
+    groups = {name: it.annotation for name, it in own.items() if hasattr(it.annotation, "_fields")}
     flat = (inspect.signature(groups[name]).parameters.values() if name in groups else [it] for name, it in own.items())
 
     @wraps(command, assigned=("__name__", "__doc__"))

@@ -23,6 +23,7 @@ _WINDOW_DRESSING = {
     "statusBarBackground",
 }
 _SERIAL = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\d+", re.IGNORECASE)
+_LONGEST_TEXT = 60
 _PAGES = COLLECTIONS | {Widget.PAGER}
 
 
@@ -84,6 +85,9 @@ class Locators:
     def name(self, element: Element) -> str:
         return self._positions[element].name
 
+    def row(self, element: Element) -> Element | None:
+        return self._positions[element].row
+
     def locator(self, element: Element, *, nameless: bool = False) -> Locator:
         position = self._positions[element]
         if element not in self._slots:
@@ -118,6 +122,33 @@ class Locators:
         return tuple(sorted(names))
 
     @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The texts of a screen that has hardly any ids, as in Compose or on the web. Empty for any other screen.
+
+        Such screens are all built alike, so only their words tell them apart. Those of a navigation bar do not.
+        """
+        if self._heading and UNNAMED not in self.name(self._heading):
+            return ()
+        in_bar: set[Element | None] = set()
+        worded = []
+        for element, position in self._positions.items():
+            if not position.scrolls and (element.parent in in_bar or self._is_button(element)):
+                in_bar.add(element)
+            elif (element.text or element.description) and element.widget is not Widget.FIELD:
+                worded.append(element)
+        if 2 * sum(UNNAMED not in self.name(element) for element in worded) >= len(worded):
+            return ()
+        return tuple(without_numbers(element.text or element.description) for element in worded)
+
+    @cached_property
+    def heading(self) -> str:
+        """The first of `words` that does not scroll, and so names the screen."""
+        return without_numbers(self._heading.text) if self.words and self._heading else ""
+
+    def _is_button(self, element: Element) -> bool:
+        return element.tappable and not self.screen.is_page(element)
+
+    @cached_property
     def _heading(self) -> Element | None:
         texts = (
             element
@@ -143,6 +174,11 @@ class Locators:
         # The dressing above an app's own views differs from device to device, so the trail starts below it.
         path_hash = 0 if element.id_name in _WINDOW_DRESSING else crc32(element.widget.encode(), above.path_hash)
         return _Position(f"{above.anchor}{UNNAMED}{path_hash:08x}", above.anchor, path_hash, row, scrolls)
+
+
+def without_numbers(text: str) -> str:
+    """Returns the start of a text with "#" for each number, so that "Inbox (3)" stays the same screen's name."""
+    return _SERIAL.sub("#", text[:_LONGEST_TEXT]).strip()
 
 
 def _stable_id(element: Element) -> str:

@@ -11,7 +11,8 @@ from collections.abc import Callable, Hashable, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from a11y_assist.identity.locators import Locators
+from a11y_assist.identity.locators import Locators, without_numbers
+from a11y_assist.identity.peers import short_hash
 from a11y_assist.language.words import without_counters
 from a11y_assist.screen import Box, Element, Screen, Stop, Widget
 from a11y_assist.screen.windows import Windows, painted_box
@@ -22,6 +23,9 @@ _FRAME_UNDER_ONE_TITLE = 0.6
 _FRAME_THAT_GREW = 0.8
 _FRAME_WITH_REPLACEMENTS = 0.92
 _CONTENT = 0.6
+# How many of their words two screens without ids share, where their titles differ. Set by judgement.
+_WORDS_UNDER_OTHER_HEADINGS = 0.7
+_WORDS_AFTER_A_SCROLL = 0.3
 # The same for one page, set by judgement: a listener would rather hear a page again than miss a new one.
 _SAME_PAGE = 0.5
 _SAME_UNTITLED_PAGE = 0.3
@@ -39,15 +43,23 @@ class Signature:
     content: frozenset[str] = frozenset()
     """The elements that do."""
     title: str = ""
+    heading: str = ""
+    """With `words`, only for a screen that has hardly any ids: its first text that does not scroll."""
+    words: frozenset[str] = frozenset()
+    """Hashes of its texts."""
 
     @classmethod
     def of(cls, locators: Locators) -> "Signature":
         title = locators.screen.title[:_TITLE_LENGTH]
-        return cls(locators.features(scrolling=False), locators.features(scrolling=True), title)
+        frame, content = locators.features(scrolling=False), locators.features(scrolling=True)
+        return cls(frame, content, title, locators.heading, frozenset(map(short_hash, locators.words)))
 
 
 def same_screen(first: Signature, second: Signature) -> bool:
-    """Tells whether two captures show one layout. An equal title counts in favour; another proves nothing."""
+    """Tells whether two captures show one layout. An equal title counts in favour.
+
+    Another title proves nothing, except between screens that have no ids to tell them apart.
+    """
     same_title = bool(first.title) and first.title == second.title
     if same_title:
         needed = _FRAME_UNDER_ONE_TITLE
@@ -57,7 +69,15 @@ def same_screen(first: Signature, second: Signature) -> bool:
         needed = _FRAME_WITH_REPLACEMENTS
     if _overlap(first.frame, second.frame, _mean) < needed and not _one_control_apart(first.frame, second.frame):
         return False
-    return same_title or _content_overlap(first, second) >= _CONTENT
+    return same_title or (_content_overlap(first, second) >= _CONTENT and not _worded_apart(first, second))
+
+
+def _worded_apart(first: Signature, second: Signature) -> bool:
+    if (first.title or second.title) and without_numbers(first.title) == without_numbers(second.title):
+        return False
+    if first.heading and second.heading and first.heading != second.heading:
+        return _overlap(first.words, second.words, _mean) < _WORDS_UNDER_OTHER_HEADINGS
+    return _overlap(first.words, second.words, min) < _WORDS_AFTER_A_SCROLL
 
 
 def closeness(first: Signature, second: Signature) -> tuple[float, bool, float]:

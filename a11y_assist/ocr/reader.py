@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from a11y_assist.language.words import spoken
-from a11y_assist.ocr.canvas import worded_boxes
+from a11y_assist.ocr.canvas import drawn_regions, worded_boxes
 from a11y_assist.ocr.engine import TextLine, read_screen
 from a11y_assist.privacy.masks import MASK_COLOUR, app_only, paint_over
 from a11y_assist.privacy.ocr_text import could_be_secret, shows_keys, takes_typing
@@ -48,7 +48,7 @@ def read_region(screen: Screen, region: Box, *, quick: bool, skipped: Sequence[B
         return OcrText(withheld=(region,), typing=True)
     image = app_only(screen).image
     if image is None or max(image.size) > _LONGEST_ASPECT * min(image.size):
-        return OcrText()
+        return OcrText(withheld=(region,) if image else ())
     # Painting out the rest, where a crop would do, keeps the detector at one scale and in less memory.
     shown = Image.new("RGB", image.size, MASK_COLOUR)
     shown.paste(image.crop(region), region)
@@ -62,6 +62,13 @@ def read_region(screen: Screen, region: Box, *, quick: bool, skipped: Sequence[B
         tuple(line for line, withheld in zip(lines, secret, strict=True) if not withheld and _is_legible(line)),
         tuple(line.box for line in compress(lines, secret)),
     )
+
+
+def drawn_secrets(screen: Screen, already_read: Box | None = None) -> list[Box]:
+    """Returns the boxes in which a password may be drawn that no field of the dump holds."""
+    regions = (region for region in drawn_regions(screen) if region != already_read)
+    texts = (read_region(screen, region, quick=True, skipped=worded_boxes(screen, region)) for region in regions)
+    return [box for text in texts for box in text.withheld]
 
 
 def _is_legible(line: TextLine) -> bool:

@@ -1,12 +1,12 @@
 """JSON for programs, as `report.schema.json` describes it."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
 from a11y_assist.outputs.summary import ReportOptions
-from a11y_assist.results import Control, Finding, ScreenResult, Skipped, Suggestion
+from a11y_assist.outputs.terminal import printable_json
+from a11y_assist.results import ChangedLabel, Control, Finding, ScreenResult, Skipped, Suggestion
 
 SCHEMA = 1
 
@@ -16,7 +16,7 @@ def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
     separator = f'{{"schema": {SCHEMA}, "screens": [\n'
     closing = f"{separator}]}}\n"
     for result in results:
-        yield separator + json.dumps(screen_object(result))
+        yield separator + printable_json(screen_object(result))
         separator, closing = ",\n", "\n]}\n"
     yield closing
 
@@ -31,12 +31,14 @@ def screen_object(result: ScreenResult) -> dict[str, Any]:
         "dpi": result.dpi,
         "error": result.error,
         "inspectable": result.inspectable,
+        "audited": result.audited,
         "blind": result.blind and list(result.blind),
         "notes": list(result.notes),
         "elements": [_element(control) for control in result.elements],
         "findings": [_finding(finding) for finding in result.findings],
         "hidden": [_finding(finding) | {"hidden_by": finding.hidden_by} for finding in result.hidden],
         "skipped": [_skipped(skipped) for skipped in result.skipped],
+        "changed_labels": [_changed_label(change) for change in result.changed_labels],
     }
 
 
@@ -85,6 +87,11 @@ def suggestion_fields(suggestion: Suggestion | None) -> dict[str, Any]:
         "alternatives": list(suggestion.alternatives) if suggestion else [],
         "basis": list(suggestion.basis) if suggestion else [],
     }
+
+
+def _changed_label(change: ChangedLabel) -> dict[str, Any]:
+    view = {"bounds": list(change.bounds), "resource_id": change.resource_id, "class": change.class_name}
+    return view | {"before": change.before, "label": change.label}
 
 
 def _skipped(skipped: Skipped) -> dict[str, Any]:

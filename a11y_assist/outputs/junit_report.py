@@ -7,7 +7,15 @@ from lxml import etree
 
 from a11y_assist.outputs.summary import NO_APP_SCREEN, ReportOptions, Tally
 from a11y_assist.outputs.terminal import printable
-from a11y_assist.outputs.wording import NOT_INSPECTABLE, bounds_text, element_name, finding_sentence, hidden_remark
+from a11y_assist.outputs.wording import (
+    NOT_AUDITED,
+    NOT_INSPECTABLE,
+    bounds_text,
+    change_sentence,
+    element_name,
+    finding_sentence,
+    hidden_remark,
+)
 from a11y_assist.results import Finding, ScreenResult, Severity
 from a11y_assist.rules import RULES
 
@@ -35,8 +43,9 @@ def _add_screen(root: etree._Element, result: ScreenResult, fail_on: Severity | 
     if result.error:
         _add(read, "error", message=result.error)
     elif not result.inspectable:
-        _add(read, "skipped", message=NOT_INSPECTABLE)
-    if remarks := [*result.notes, *([hidden_remark(len(result.hidden))] if result.hidden else [])]:
+        _add(read, "skipped", message=NOT_INSPECTABLE if result.audited else NOT_AUDITED)
+    changes = map(change_sentence, result.changed_labels)
+    if remarks := [*result.notes, *changes, *([hidden_remark(len(result.hidden))] if result.hidden else [])]:
         _add(read, "system-out", remarks)
     for finding in result.findings:
         case = add_case(f"{finding.rule}: {element_name(finding)}")

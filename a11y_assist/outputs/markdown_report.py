@@ -11,6 +11,7 @@ from a11y_assist.results import ScreenResult
 # GitHub refuses a comment of over 65,536 characters.
 _ROOM_FOR_PROBLEMS = 45_000
 _ROOM_FOR_GAPS = 8_000
+_ROOM_FOR_CHANGES = 4_000
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]|:(?=\S)|(?<=www)\.|^[-+#=]|(?<=\d)[.)](?= )", re.IGNORECASE)
 # GitHub finds mentions and issue numbers after it has resolved escapes, so those are split by a word joiner.
 _REFERENCE = re.compile(r"@|#(?=\d{1,5}\b)")
@@ -25,6 +26,8 @@ def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
         items = _items([_problem(problem) for problem in problems], room // min(left, 3))
         room -= len(items)
         yield items
+    if changes := summary.changed_labels:
+        yield "\n### Labels changed since the baseline\n\n" + _items(list(map(_text, changes)), _ROOM_FOR_CHANGES)
     gaps = [*summary.unreadable, *summary.gaps]
     if gaps:
         yield "\n### Not checked\n\n" + _items([_text(gap) for gap in gaps], _ROOM_FOR_GAPS)

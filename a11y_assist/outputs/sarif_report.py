@@ -31,7 +31,7 @@ def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[
         for screen in summary.screens
         if screen.error
     ]
-    distinct, notes = _distinct(summary.screens), list(summary.gaps)
+    distinct, notes = _distinct(summary.screens), [*summary.gaps, *summary.changed_labels]
     if left_out := len(distinct[_MOST_RESULTS:]):
         notes.append(f"Left out, past the {_MOST_RESULTS:,} that are shown: the {counted(left_out, 'mildest result')}.")
     invocation = {

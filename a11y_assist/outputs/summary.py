@@ -1,4 +1,4 @@
-"""A run as reports for people tell it: each fault once, with its indexs, and what was not checked."""
+"""A run as reports for people tell it: each fault once, with its places, and what was not checked."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from itertools import groupby, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from a11y_assist.outputs.wording import about_screen, counted, hidden_remark
+from a11y_assist.outputs.wording import about_screen, change_sentence, counted, hidden_remark
 from a11y_assist.results import Finding, ScreenResult, Severity
 from a11y_assist.rules import RULES
 from a11y_assist.rules.rule import Rule
@@ -105,7 +105,7 @@ class Summary:
     def __init__(self, results: Iterable[ScreenResult]) -> None:
         self.tally = Tally()
         self.screens = [self.tally.add(result) for result in results]
-        self.folder = _common_folder([screen.source for screen in self.screens])
+        self.folder = _common_folder([screen.source for screen in self.screens if screen.size[0] or screen.error])
         self.names = [screen.source.removeprefix(self.folder) for screen in self.screens]
         """Each screen's source, less the folder that all share."""
         self.sections = _sections(self.screens, self.names)
@@ -133,6 +133,15 @@ class Summary:
         return remarks
 
     @cached_property
+    def changed_labels(self) -> list[str]:
+        """Each label that differs from the baseline's, once."""
+        where: dict[str, dict[str, None]] = defaultdict(dict)
+        for name, screen in zip(self.names, self.screens, strict=True):
+            for change in screen.changed_labels:
+                where[change_sentence(change)][name] = None
+        return [f"{_some(list(names))}: {sentence}" for sentence, names in where.items()]
+
+    @cached_property
     def gaps(self) -> list[str]:
         """What could not be checked, and why; unreadable screens apart."""
         blind = []
@@ -141,7 +150,7 @@ class Summary:
         screens: dict[str, set[int]] = defaultdict(set)
         elements: Counter[str] = Counter()
         for index, screen in enumerate(self.screens):
-            if not (screen.error or screen.inspectable):
+            if screen.audited and not (screen.error or screen.inspectable):
                 blind.append(self.names[index])
             for note in screen.notes:
                 notes[note].append(self.names[index])

@@ -24,6 +24,10 @@ def report_lines(summary: Summary) -> Iterator[Line]:
         for problem in problems:
             yield from _problem_lines(problem)
         yield Line()
+    if summary.changed_labels:
+        yield line(("Labels changed since the baseline", "bold"))
+        yield from (line((change, ""), margin=_BULLET) for change in summary.changed_labels)
+        yield Line()
     if summary.unreadable or summary.gaps:
         yield line(("Not checked", "bold"))
         yield from (line((error, "red"), margin=_BULLET) for error in summary.unreadable)

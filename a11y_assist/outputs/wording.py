@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from a11y_assist.results import CONFIDENT, Control, Finding, Origin, Suggestion
+from a11y_assist.results import CONFIDENT, WHOLE_SCREEN, ChangedLabel, Control, Finding, Origin, Suggestion
 from a11y_assist.screen import Box
 
 if TYPE_CHECKING:
     from a11y_assist.results import Match
 
 NOT_INSPECTABLE = "Not inspectable: a screen reader finds nothing of the app to stop on."
+NOT_AUDITED = "Not checked: no capture of the app shows it."
 _LONGEST_LABEL = 40
 
 
@@ -31,12 +32,20 @@ def bounds_text(box: Box) -> str:
 
 def element_name(element: "Finding | Control | Match") -> str:
     """Names a view for a developer: `ImageButton #share`, `Button "Buy"` or `View at [0,0][9,9]`."""
+    if isinstance(element, Finding) and element.locator.element == WHOLE_SCREEN:
+        return "Screen"
     parts = [element.class_name.rpartition(".")[2] or "View"]
     if element.resource_id:
         parts.append("#" + element.resource_id.rpartition(":id/")[2])
     if label := element.label:
         parts.append(f'"{label[: _LONGEST_LABEL - 1]}…"' if len(label) > _LONGEST_LABEL else f'"{label}"')
     return " ".join(parts if len(parts) > 1 else [*parts, "at", bounds_text(element.bounds)])
+
+
+def change_sentence(change: ChangedLabel) -> str:
+    view = change.class_name.rpartition(".")[2] or "View"
+    name = f"{view} #{change.resource_id.rpartition(':id/')[2]}" if change.resource_id else view
+    return f'{name} was "{change.before}" and is now "{change.label}".'
 
 
 def provenance(suggestion: Suggestion) -> str:

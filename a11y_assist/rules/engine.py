@@ -1,30 +1,32 @@
 """Runs the rules on a screen, and gives each finding the names by which it is known in later runs."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from hashlib import blake2s
 
-from a11y_assist.identity.locators import Locators
+from a11y_assist.identity.locators import UNNAMED, Locator, Locators
+from a11y_assist.identity.peers import Sighting, sightings_of
 from a11y_assist.inference.prediction import Prediction
-from a11y_assist.results import Coverage, Finding, Skipped, SkipReason
+from a11y_assist.results import WHOLE_SCREEN, Coverage, Finding, FormerFingerprint, Severity, Skipped, SkipReason
 from a11y_assist.rules import RULES, enabled_rules
-from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
-from a11y_assist.screen import Element, Screen
+from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation, digest
+from a11y_assist.screen import Box, Element, Screen
 
 _GROUP_GRID = 10  # id-less controls within a tenth of the window of each other count as one problem
+_OUT_OF_VIEW = (SkipReason.OBSCURED, SkipReason.CUT_TEXT, SkipReason.CUT_SIZE, SkipReason.CUT_BOUNDS)
 
 
 def check_screen(
-    screen: Screen, prediction: Prediction, rules: Sequence[Rule] | None = None
+    screen: Screen, prediction: Prediction, rules: Sequence[Rule] | None = None, canvas: Box | None = None
 ) -> tuple[list[tuple[Finding, Element]], list[Skipped]]:
     """Returns each finding with its element, and what was skipped. `rules` defaults to those that are on."""
-    context = RuleContext(screen, prediction)
+    context = RuleContext(screen, prediction, canvas)
     findings: list[tuple[Finding, Element]] = []
     skipped: list[Skipped] = []
     for rule in enabled_rules() if rules is None else rules:
         for verdict in _verdicts(rule, context):
             element = verdict.element
-            if element and (detail := screen.visibility.hidden(element)):
+            if element and not rule.whole_screen and (detail := screen.visibility.hidden(element)):
                 skipped.append(Skipped(rule.id, element.box, detail, SkipReason.OBSCURED))
             elif isinstance(verdict, Skip):
                 bounds = element.box if element else None
@@ -36,6 +38,9 @@ def check_screen(
 
 def _verdicts(rule: Rule, context: RuleContext) -> Verdicts:
     screen, heads = context.screen, context.prediction.heads
+    if rule.whole_screen:
+        yield from rule.check(context) if screen.windows.app else ()
+        return
     if not screen.stops and not context.prediction.text_lines:
         return
     if rule.needs_screenshot and screen.image is None:
@@ -50,11 +55,15 @@ def _verdicts(rule: Rule, context: RuleContext) -> Verdicts:
 
 
 def _finding(rule: Rule, violation: Violation, context: RuleContext) -> Finding:
-    element = violation.element
+    element, severity = violation.element, violation.severity or rule.severity
+    if rule.whole_screen:
+        bounds, locator = violation.bounds or element.box, Locator(WHOLE_SCREEN)
+        return Finding(rule.id, severity, bounds, violation.message, evidence=violation.evidence, locator=locator)
     label = stop.label if (stop := context.stop_at.get(element)) else None
     return Finding(
         rule=rule.id,
-        severity=violation.severity or rule.severity,
+        severity=severity,
+        own_severity=severity,
         bounds=violation.bounds or element.box,
         message=violation.message,
         resource_id=element.resource_id,
@@ -68,12 +77,22 @@ def _finding(rule: Rule, violation: Violation, context: RuleContext) -> Finding:
 
 def fingerprinted(finding: Finding, element: Element, locators: Locators) -> Finding:
     """Adds a finding's locator, its fingerprint and its group."""
+    if finding.locator.element == WHOLE_SCREEN:
+        about = locators.screen.package, finding.rule
+        parts = locators.outline, locators.heading, () if locators.screen.stops else sorted(locators.names)
+        group = digest(*about, finding.message)
+        return replace(finding, fingerprint=digest(*about, *parts), group=group, own_severity=finding.severity)
     locator = locators.locator(element, nameless=not (finding.label or element.text))
     name = locators.screen.package, finding.rule, locator.element, locator.slot
     where: object = ""
     if locator.at:  # structure alone would lump together the id-less controls of unrelated screens
         where = locators.outline if locator.scrolls else [share // _GROUP_GRID for share in locator.at]
-    return replace(finding, fingerprint=_digest(*name, locators.outline), group=_digest(*name, where), locator=locator)
+    fingerprint, former = digest(*name, locators.outline), None
+    if locator.at and locators.heading:  # screens without ids share their outline
+        has_ids = not all(part.startswith(UNNAMED) for part in locators.outline)
+        former = FormerFingerprint(fingerprint, "" if has_ids else locators.heading)
+        fingerprint = digest(*name, locators.outline, locators.heading)
+    return replace(finding, fingerprint=fingerprint, former=former, group=digest(*name, where), locator=locator)
 
 
 def coverage_of(rules: Sequence[Rule], skipped: Iterable[Skipped], locators: Locators) -> Coverage:
@@ -87,5 +106,16 @@ def coverage_of(rules: Sequence[Rule], skipped: Iterable[Skipped], locators: Loc
     return Coverage(frozenset(locators.names), frozenset(unchecked))
 
 
-def _digest(*parts: object) -> str:
-    return blake2s(ascii(parts).encode(), digest_size=8).hexdigest()
+def sightings(findings: Iterable[Finding], skipped: Iterable[Skipped], locators: Locators) -> tuple[Sighting, ...]:
+    """Records each element's label and verdicts, for a baseline."""
+    errors: dict[Box, set[str]] = defaultdict(set)
+    unseen: dict[Box, set[str]] = defaultdict(set)
+    for finding in findings:
+        if finding.severity is Severity.ERROR:
+            errors[finding.bounds].add(finding.rule)
+    for item in skipped:
+        if item.bounds and RULES[item.rule].severity is Severity.ERROR:
+            errors[item.bounds].add(item.rule)
+        if item.bounds and item.code in _OUT_OF_VIEW:
+            unseen[item.bounds].add(item.rule)
+    return tuple(sightings_of(locators, errors, unseen))

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import blake2s
 from typing import NamedTuple
 
+from a11y_assist.identity.locators import Locator
 from a11y_assist.inference.prediction import Head, Prediction
 from a11y_assist.language.words import spoken
-from a11y_assist.results import Remedy, Severity, SkipReason
+from a11y_assist.results import WHOLE_SCREEN, Finding, Remedy, Severity, SkipReason
 from a11y_assist.rules.embedded import embedded_elements
 from a11y_assist.screen import Box, Element, Screen, Stop, Widget
 from a11y_assist.screen.element import IMAGES, TOGGLES
@@ -41,6 +43,7 @@ _CRITERIA = {
     "2.5.5": "Target Size (Enhanced)",
     "3.2.4": "Consistent Identification",
     "4.1.2": "Name, Role, Value",
+    "5.2": "Conformance",
 }
 
 
@@ -56,6 +59,8 @@ def shown_text(element: Element) -> str:
 class RuleContext:
     screen: Screen
     prediction: Prediction
+    canvas: Box | None = None
+    """Where the app draws what its dump says nothing of."""
 
     @cached_property
     def elements(self) -> list[Element]:
@@ -179,8 +184,10 @@ class Rule:
     """Why it matters, and exactly what is reported."""
     fix_views: str
     fix_compose: str
-    check: Callable[[RuleContext], Verdicts]
-    """Faults on covered elements are set aside for it."""
+    check: Callable[[RuleContext], Verdicts] = lambda _: ()
+    """Faults on covered elements are set aside for it. A rule that needs more than one screen has none."""
+    whole_screen: bool = False
+    """It judges the screen as a whole, and names the app's window as its element."""
     needs_screenshot: bool = False
     english_only: bool = False
     head: Head | None = None
@@ -195,3 +202,13 @@ class Rule:
     def wcag_url(self) -> str:
         page = self.wcag_title.lower().translate(str.maketrans(" ", "-", "(),"))
         return f"https://www.w3.org/WAI/WCAG22/Understanding/{page}.html"
+
+
+def digest(*parts: object) -> str:
+    return blake2s(ascii(parts).encode(), digest_size=8).hexdigest()
+
+
+def screen_finding(rule: Rule, message: str, bounds: Box, name: object, severity: Severity | None = None) -> Finding:
+    """Makes a finding about a screen that was not audited. `name` tells it from the rule's other findings."""
+    mark, locator = digest(rule.id, name), Locator(WHOLE_SCREEN)
+    return Finding(rule.id, severity or rule.severity, bounds, message, fingerprint=mark, group=mark, locator=locator)

@@ -14,13 +14,14 @@ def check(context: RuleContext) -> Verdicts:
     if not context.screen.dpi:
         yield Skip(None, SkipReason.NO_DENSITY)
     for element in context.elements:
-        if element.tappable and (verdict := _judge(element, context)):
+        if element.tappable and (verdict := judge(element, context, context.dpi)):
             yield verdict
 
 
-def _judge(element: Element, context: RuleContext) -> Violation | Skip | None:
+def judge(element: Element, context: RuleContext, dpi: float) -> Violation | Skip | None:
+    """Judges one target at this density."""
     box, display = element.box, context.screen.display
-    width, height = context.dp(box.width), context.dp(box.height)
+    width, height = (int(side * 160 / dpi + 0.5) for side in (box.width, box.height))
     needed_width = _NEEDED_AT_EDGE_DP if box.left <= 0 or box.right == display.right else _NEEDED_DP
     needed_height = _NEEDED_AT_EDGE_DP if box.top <= 0 or box.bottom == display.bottom else _NEEDED_DP
     narrow, low = width < needed_width, height < needed_height
@@ -38,6 +39,7 @@ def _judge(element: Element, context: RuleContext) -> Violation | Skip | None:
         "needed_width_dp": needed_width,
         "needed_height_dp": needed_height,
         "density_known": bool(context.screen.dpi),
+        **{f"{side}_cut": True for side in cut._fields if getattr(cut, side)},
     }
     needs = [f"{needed_width} dp wide"] * narrow + [f"{needed_height} dp high"] * low
     message = f"This target is {size}; make it at least {' and '.join(needs)}.{doubt}"

@@ -86,6 +86,14 @@ def apps_beside(windows: Windows, display: Box) -> list[str]:
     return list(dict.fromkeys(root.package for root in large))
 
 
+def focused_on(windows: Windows, package: str) -> Windows:
+    """Sorts the windows again with `package` as the app, if it has one of them."""
+    if not any(root.package == package for root in windows.others):
+        return windows
+    app, keyboards, others = sort_windows((*windows.app, *windows.others), package=package)
+    return Windows(app, (*windows.keyboards, *keyboards), others)
+
+
 def _is_apps(root: Element) -> bool:
     typed = root.window_type in (0, WindowType.APPLICATION)
     return typed and root.package not in _SYSTEM_PACKAGES and owner_of(root.package) is Owner.APP

@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from a11y_assist.adb import DEMO_SERIAL, Device
 from a11y_assist.errors import AssistError, BadInput, DeviceError, describe_bug
@@ -14,6 +15,7 @@ from a11y_assist.privacy.masks import app_only, with_masks
 from a11y_assist.privacy.ocr_text import takes_typing
 from a11y_assist.results import ScreenResult
 from a11y_assist.screen import Box, Screen
+from a11y_assist.screen.windows import focused_on
 from a11y_assist.sources.recording import Recorder
 from a11y_assist.watch.narration import Narration, Narrator
 from a11y_assist.watch.spool import ReportSpool
@@ -35,13 +37,16 @@ class CanvasFollower:
         self._keyboard = False
         self._before_typing: set[str] = set()
         self._typed: set[str] = set()
+        self.fresh = False
+        """Whether the last call read the picture that it was given."""
 
     def expire(self) -> None:
         self._expired = True
 
     def __call__(self, screen: Screen, region: Box) -> OcrText:
         keyboard = takes_typing(screen)
-        if self._expired or keyboard != self._keyboard:
+        self.fresh = self._expired or keyboard != self._keyboard
+        if self.fresh:
             self._last = self._without_typed(self._read(screen, region))
         self._expired, self._keyboard = False, keyboard
         return self._last
@@ -85,8 +90,11 @@ class Analyser:
             except Exception as error:  # one odd screen must not end the day's watch
                 return ScreenResult(screen.source, screen.package, screen.title, error=describe_bug(error))
 
-    def keep(self, screen: Screen, result: ScreenResult, key: str) -> None:
-        screen = with_masks(screen, result.withheld)
+    def keep(self, screen: Screen, result: ScreenResult, key: str, canvas: CanvasFollower) -> None:
+        if self._recorder or (self._spool and self._spool.has_pictures):
+            already_read = result.blind if canvas.fresh and self._pipeline.reads_canvases else None
+            with self._running:
+                screen = self._pipeline.shareable(with_masks(screen, result.withheld), already_read)
         if spool := self._spool:
             self._attempt("The report is missing screens.", lambda: spool.add(screen, result, key))
         if recorder := self._recorder:
@@ -178,6 +186,8 @@ class DeviceFollower:
     def _run(self) -> None:
         try:
             for screen in self._requested_screens() if self._on_demand else self._changing_screens():
+                if self._package and screen.package != self._package:  # it may be the other half of a split screen
+                    screen = replace(screen, windows=focused_on(screen.windows, self._package))
                 with self._taking:
                     self._take(app_only(screen))
         except Exception as error:
@@ -254,7 +264,7 @@ class DeviceFollower:
         key = state_key(screen, findings, [control.speech for control in result.elements if control.from_pixels])
         self._post(Update(self.device.serial, result, narration, changed=bool(narration) or key != self._last_key))
         if narration or findings != self._last_findings:  # else a ticker would fill the disk
-            self._analyser.keep(screen, result, key)
+            self._analyser.keep(screen, result, key, self._canvas)
         self._away, self._last_key, self._last_findings = "", key, findings
 
     def _why_away(self, screen: Screen) -> str:

@@ -33,6 +33,7 @@ class _App:
 class ReportSpool:
     def __init__(self, reports: list[Path], all_apps: bool) -> None:
         self._reports = {path: format_of(path) for path in reports}
+        self.has_pictures = "html" in self._reports.values()
         self._all_apps = all_apps
         self._apps: dict[str, _App] = defaultdict(_App)
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 - it has no name, and goes with the process
@@ -53,7 +54,7 @@ class ReportSpool:
             if len(app.offsets) >= MOST_SCREENS and problems <= app.problems:
                 app.left_out = True
                 return
-            picture = report_picture(screen) if "html" in self._reports.values() else None
+            picture = report_picture(screen) if self.has_pictures else None
             try:
                 offset = self._file.seek(0, 2)
                 pickle.dump(replace(result, picture=picture), self._file)

@@ -8,16 +8,19 @@ from hypothesis import strategies as st
 from a11y_assist.baseline import Baseline
 from a11y_assist.config import Config
 from a11y_assist.errors import BadInput
-from a11y_assist.pipeline import Pipeline, Settings
+from a11y_assist.pipeline import Output, Pipeline, Settings
 from tests.icons import cell, guess, run, save_capture, screenshot, stand_in_for_model
 from tests.trees import button, node, screen, text
 
 FILE = Path("baseline.json")
+OUTPUTS = Output.FINDINGS | Output.SIGHTINGS
 BODY = (0, 300, 1080, 2300)
 
 
 def audit(*children, off=(), **options):
-    return Pipeline(Settings(use_model=False, config=Config(off=frozenset(off)))).run(screen(*children, **options))
+    return Pipeline(Settings(use_model=False, outputs=OUTPUTS, config=Config(off=frozenset(off)))).run(
+        screen(*children, **options)
+    )
 
 
 def page(name, *children, title=None):
@@ -126,7 +129,11 @@ def test_an_update_keeps_what_it_could_not_check():
     tiny = page("cart", button((20, 400, 130, 510), id="share", desc="Share"), rows("Tea"))
     update(audit(tiny))
     scrolled_away = page("cart", button((20, 400, 130, 510), id="share", desc="Share"), rows())
-    for partial in (audit(tiny, dpi=None), audit(tiny, off=["small-target"]), audit(scrolled_away)):
+    for partial in (
+        audit(tiny, dpi=None, off=["unknown-density"]),
+        audit(tiny, off=["small-target"]),
+        audit(scrolled_away),
+    ):
         assert update(partial).dropped == 0
     assert new(audit(tiny)) == []
 
@@ -170,7 +177,7 @@ def test_a_baseline_saved_on_windows_is_read(encoding):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"format": 2}', "Upgrade"),
+        ('{"format": 3}', "Upgrade"),
         ('{"schema": 1, "screens": []}', "is a report"),
         ("<<<<<<< HEAD", "line 1"),
         ('{"format": 1, "screens": [7]}', "damaged"),

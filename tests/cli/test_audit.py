@@ -34,7 +34,7 @@ def audit(run):
         ([FAULTY, b"<hier"], [], 2),
         ([CLEAN, b""], ["--fail-on", "never"], 2),
         ([LOCKED], [], 2),
-        ([LOCKED, CLEAN], [], 0),
+        ([LOCKED, CLEAN], [], 1),
     ],
 )
 def test_exit_status(audit, dumps, arguments, status):
