@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from a11y_assist.results import Severity, SkipReason
 from a11y_assist.rules.rule import Evidence, Rule, RuleContext, Skip, Verdicts, Violation
-from a11y_assist.screen import Box, Element
+from a11y_assist.screen import Box, Element, Widget
 
 
 def check(context: RuleContext) -> Verdicts:
@@ -28,9 +28,15 @@ def check(context: RuleContext) -> Verdicts:
         else:
             message = f"{len(elements)} targets have these same bounds, and a touch reaches only one."
             evidence: Evidence = {"count": len(elements), "other": elements[1].resource_id or elements[1].class_name}
-            yield Violation(
-                elements[0], message, evidence, Severity.INFO if any(map(context.screen.is_page, elements)) else None
-            )
+            harmless = any(map(context.screen.is_page, elements)) or _is_one_link(elements)
+            yield Violation(elements[0], message, evidence, Severity.INFO if harmless else None)
+
+
+def _is_one_link(elements: list[Element]) -> bool:
+    """Tells a web control from several. Browsers report what is inside it as clickable too, but not as focusable."""
+    nested = all(element.parent and element.parent.clickable for element in elements[1:])
+    in_web = any(above.widget is Widget.WEB for above in elements[0].ancestors())
+    return nested and in_web and sum(element.focusable for element in elements) < 2
 
 
 RULE = Rule(
@@ -39,7 +45,8 @@ RULE = Rule(
     severity=Severity.ERROR,
     summary="Several targets have exactly the same bounds.",
     details="Switch and keyboard users stop twice on what looks like one control, and often only one of the stops "
-    "works. There is one finding for each place. Whole pages and lists are only `info`.",
+    "works. There is one finding for each place. Whole pages and lists, and the parts of one web link, are only "
+    "`info`.",
     fix_views='Keep the listener on one view, and set `android:clickable="false"` on the others.',
     fix_compose="Keep one `clickable`; do not wrap a `Button`, or a `Card` that has `onClick`, in another.",
     check=check,

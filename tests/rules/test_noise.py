@@ -124,3 +124,9 @@ def test_a_state_is_told_from_an_adjective(name, count):
 )
 def test_separators_between_glyphs_are_no_name(description, label):
     assert screen(button(ICON, desc=description)).stops[0].label == label
+
+
+def test_the_text_in_a_web_link_is_no_second_target():
+    link = node("View", WIDE, node("View", WIDE, text="News", clickable=True), clickable=True, focusable=True)
+    assert severities("duplicate-bounds", screen(node("WebView", MAP, link))) == ["info"]
+    assert severities("duplicate-bounds", screen(link)) == ["error"]
