@@ -8,7 +8,7 @@ from zlib import crc32
 from a11y_assist.identity.icon_hash import hash_icon, icons_match
 from a11y_assist.identity.locators import UNNAMED, Locator, Locators, Selector
 from a11y_assist.inference.prediction import Prediction
-from a11y_assist.language.catalogue import in_english
+from a11y_assist.language.catalogue import in_english, languages, translate
 from a11y_assist.language.words import spoken
 from a11y_assist.results import Origin, Suggestion
 from a11y_assist.screen import Element, Widget
@@ -78,7 +78,7 @@ def with_team_labels(prediction: Prediction, labels: Sequence[TeamLabel], locato
         matches, guess = _matching(candidates, element, locators), suggestions.get(element)
         if text := next((label.text for label in matches if label.text), ""):
             suggestions[element] = Suggestion.from_words(text, 1.0, guess.icon if guess else "other", Origin.TEAM)
-        elif guess and any(guess.text.casefold() in _wordings(label.rejected) for label in matches):
+        elif guess and any(_rejects(label.rejected, guess.text) for label in matches):
             del suggestions[element]
     return replace(prediction, suggestions=suggestions)
 
@@ -88,12 +88,13 @@ def rejected_labels(element: Element, labels: Sequence[TeamLabel], locators: Loc
     names = locators.name(element), element.id_name
     candidates = [label for label in labels if label.rejected and label.selector.element in names]
     matches = candidates and _matching(candidates, element, locators)
-    return frozenset(wording for label in matches for wording in _wordings(label.rejected))
+    return frozenset(text.casefold() for label in matches for text in (label.rejected, *in_english(label.rejected)))
 
 
-def _wordings(rejected: str) -> set[str]:
-    """Returns a rejected label in lower case. It may have been shown in translation, while guesses are in English."""
-    return {text.casefold() for text in (rejected, *in_english(rejected))}
+def _rejects(rejected: str, guess: str) -> bool:
+    """Tells whether a guess was turned down, in English or in the words that it is shown in elsewhere."""
+    shown = (translate(guess, language, plainer=True) or guess for language in languages())
+    return bool(rejected) and rejected.casefold() in map(str.casefold, shown)
 
 
 def _matching(labels: list[TeamLabel], element: Element, locators: Locators) -> list[TeamLabel]:
