@@ -45,7 +45,8 @@ RULE = Rule(
     severity=Severity.ERROR,
     summary="Several targets have exactly the same bounds.",
     details="Switch and keyboard users stop twice on what looks like one control, and often only one of the stops "
-    "works. There is one finding for each place. Whole pages and lists are only `info`.",
+    "works. There is one finding for each place. Whole pages and lists, and the parts of one web link, are only "
+    "`info`.",
     fix_views='Keep the listener on one view, and set `android:clickable="false"` on the others.',
     fix_compose="Keep one `clickable`; do not wrap a `Button`, or a `Card` that has `onClick`, in another.",
     check=check,
