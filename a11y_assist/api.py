@@ -85,6 +85,7 @@ class Auditor:
         ocr: bool = False,
         pictures: bool = True,
         language: str | None = None,
+        standard: str | None = None,
     ) -> None:
         """Takes the options of `a11y-assist audit`. `pictures` keeps screenshots for an HTML report."""
         if update_baseline and not baseline:
@@ -97,7 +98,7 @@ class Auditor:
             language=language,
             package=package,
             outputs=gate_outputs(baseline, pictures=pictures),
-            config=load_config(Path(config) if config else None),
+            config=load_config(Path(config) if config else None).with_standard(standard),
         )
         self._pipeline, self._secrets = Pipeline(settings), SecretFields()
         self._fail_on, self._dpi = failing_level(fail_on), dpi

@@ -12,7 +12,7 @@ from a11y_assist.identity.icon_hash import ICON_HASH
 from a11y_assist.identity.locators import Selector
 from a11y_assist.labels.team import TeamLabel
 from a11y_assist.language.words import spoken
-from a11y_assist.results import Finding, Severity
+from a11y_assist.results import Finding, Severity, Standard
 from a11y_assist.rules import RETIRED_RULES, RULES
 from a11y_assist.storage import read_text, require_format, write_atomically
 
@@ -55,6 +55,11 @@ class Config:
     off: frozenset[str] = frozenset()
     suppressions: tuple[Suppression, ...] = ()
     labels: tuple[TeamLabel, ...] = ()
+    standard: Standard = Standard.ANDROID
+
+    def with_standard(self, name: str | None) -> "Config":
+        """Lets an option, where one is given, override the file's standard."""
+        return replace(self, standard=_standard(name, "The standard option")) if name else self
 
     def filter(self, findings: Iterable[Finding]) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
         """Splits findings into those to report and those to hide, at the team's severities."""
@@ -86,7 +91,7 @@ def load_config(path: Path | None = None) -> Config:
         raise BadInput(f"{path} is not valid TOML: {error}. Mend that line.") from error
     require_format(stored.get("format", CONFIG_FORMAT), CONFIG_FORMAT, path)
     for key in stored:
-        _require_known(key, ("format", "rules", "suppress", "label"), "key", str(path))
+        _require_known(key, ("format", "standard", "rules", "suppress", "label"), "key", str(path))
     settings = dict(_rule_settings(stored.get("rules", {}), f"{path}, [rules]"))
     settings = {rule: settings[leader] for rule, leader in _FOLLOWS.items() if leader in settings} | settings
     return Config(
@@ -95,6 +100,7 @@ def load_config(path: Path | None = None) -> Config:
         off=frozenset(rule for rule, setting in settings.items() if setting == "off"),
         suppressions=tuple(_suppression(*table) for table in _tables(stored, "suppress", _SUPPRESSION_KEYS, path)),
         labels=tuple(_label(*table) for table in _tables(stored, "label", (*_SELECTOR_KEYS, "text", "rejected"), path)),
+        standard=_standard(stored.get("standard", Standard.ANDROID), str(path)),
     )
 
 
@@ -117,9 +123,17 @@ def save_label(path: Path, label: TeamLabel) -> None:
     write_atomically(path, tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n").encode())
 
 
+def _standard(value: object, where: str) -> Standard:
+    name = str(value).strip().lower()
+    _require_known(name, list(Standard), "standard", where)
+    return Standard(name)
+
+
 def _rule_settings(table: object, where: str) -> Iterator[tuple[str, str]]:
     if not isinstance(table, dict):
         raise BadInput(f'{where}: this should be a table, with lines such as small-target = "warning".')
+    if "standard" in table:
+        raise BadInput(f"{where}: standard is not a rule. Move its line to the top of the file, above [rules].")
     for rule, value in table.items():
         _require_rule(rule, where)
         setting = ("on" if value else "off") if isinstance(value, bool) else str(value).strip().lower()

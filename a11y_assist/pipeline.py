@@ -262,6 +262,7 @@ class Pipeline:
             notes=(*screen.notes, *ocr_notes(screen, canvas, canvas_text)),
             blind=canvas,
             withheld=canvas_text.withheld,
+            standard=self.settings.config.standard,
         )
         if Output.PICTURE in outputs:
             shared = self.shareable(screen, canvas if reads_canvas and self.reads_canvases else None)
@@ -292,7 +293,7 @@ class Pipeline:
         return prediction if text.typing else replace(prediction, text_lines=text.lines)
 
     def _with_findings(self, result: ScreenResult, prediction: Prediction, locators: Locators) -> ScreenResult:
-        found, skipped = check_screen(locators.screen, prediction, self._rules, result.blind)
+        found, skipped = check_screen(locators.screen, prediction, self._rules, result.blind, result.standard)
         if Output.NAMELESS in self.settings.outputs:
             found = [(with_selector(finding, element, locators), element) for finding, element in found]
         coverage = coverage_of(self._rules, skipped, locators)

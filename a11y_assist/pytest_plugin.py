@@ -19,6 +19,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--a11y-update-baseline", action="store_true", help="accept the findings into the baseline")
     add("--a11y-config", metavar="FILE", type=_absolute, help="default: a11y-assist.toml where pytest starts")
     add("--a11y-fail-on", choices=("error", "warning", "info", "never"), default="error", help="default: error")
+    add("--a11y-standard", choices=("android", "wcag22-aa"), help="default: the configuration's, or android")
     add("--a11y-no-model", action="store_true", help="run without the model")
 
 
@@ -69,6 +70,7 @@ class _Run:
             baseline=option.a11y_baseline,
             update_baseline=option.a11y_update_baseline,
             fail_on=option.a11y_fail_on,
+            standard=option.a11y_standard,
             model=not option.a11y_no_model,
             pictures="html" in [format_of(path) for path in self.reports],
         )

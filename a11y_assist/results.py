@@ -35,6 +35,13 @@ class Severity(StrEnum):
         return levels.index(self) <= levels.index(other)
 
 
+class Standard(StrEnum):
+    """What an audit holds an app to. They differ in how large a touch target must be."""
+
+    ANDROID = "android"
+    WCAG22_AA = "wcag22-aa"
+
+
 class Remedy(StrEnum):
     """What a nameless stop needs."""
 
@@ -302,6 +309,7 @@ class ScreenResult:
     changed_labels: tuple[ChangedLabel, ...] = ()
     audited: bool = True
     """False where it only tells of lost coverage: a capture that is not of the app, or a screen never captured."""
+    standard: Standard = Standard.ANDROID
 
     @property
     def inspectable(self) -> bool:

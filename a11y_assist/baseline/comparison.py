@@ -91,7 +91,7 @@ def _why_new(finding: Finding, known: Sequence[Grade], pair: Counterpart | None)
         return None
     if not known:
         return ""
-    declines = [Grade.of(finding).decline_from(grade) for grade in known]
+    declines = [Grade.of(finding).decline_from(grade.held_to(finding)) for grade in known]
     if all(declines):
         return declines[0]
     # One row's known error does not answer for a row that was sound.

@@ -30,6 +30,14 @@ class Grade(NamedTuple):
         ratio = float(evidence["ratio"]) if "ratio" in evidence else None
         return cls(finding.own_severity or finding.severity, side("width"), side("height"), ratio)
 
+    def held_to(self, finding: Finding) -> "Grade":
+        """Lowers a known size to what is needed now, which another standard or the display's edge makes less."""
+
+        def side(known: float | None, name: str) -> float | None:
+            return known and min(known, float(finding.evidence.get(f"needed_{name}_dp", known)))
+
+        return self._replace(width_dp=side(self.width_dp, "width"), height_dp=side(self.height_dp, "height"))
+
     def decline_from(self, known: "Grade") -> str:
         """Says how this is worse than the known grade. Returns "" if it is not."""
         if self.severity and known.severity and not known.severity.at_least(self.severity):

@@ -55,6 +55,7 @@ class GateOptions(NamedTuple):
     baseline_file: BaselineFile = None
     update_baseline: UpdateBaseline = False
     source: SourceFolder = None
+    standard: options.Standard = None
 
 
 def audit(
@@ -96,7 +97,7 @@ class AuditRun:
         self._gating, self._reports = gating, _reports(gating.outputs or [], gating.output_format, protected)
         self._printed = None if self._reports else gating.output_format or "text"
         outputs = gate_outputs(gating.baseline_file, pictures="html" in (self._printed, *self._reports.values()))
-        self.pipeline = labelling.pipeline(outputs, ocr=ocr, package=package)
+        self.pipeline = labelling.pipeline(outputs, ocr=ocr, package=package, standard=gating.standard)
         self.shows_progress = not (self._printed == "json" and sys.stdout.isatty())
         self._options = _report_options(gating.fail_on, gating.source)
         self._gate = Gate(self.pipeline.settings, gating.baseline_file, update=gating.update_baseline)

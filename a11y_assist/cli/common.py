@@ -66,14 +66,20 @@ class PipelineOptions(NamedTuple):
     language: options.Language = None
 
     def pipeline(
-        self, outputs: "Output", *, ocr: bool = False, phrase: str | None = None, package: str | None = None
+        self,
+        outputs: "Output",
+        *,
+        ocr: bool = False,
+        phrase: str | None = None,
+        package: str | None = None,
+        standard: str | None = None,
     ) -> "Pipeline":
         from a11y_assist.config import load_config
         from a11y_assist.pipeline import Pipeline, Settings
 
         settings = Settings(
             outputs=outputs,
-            config=load_config(self.config),
+            config=load_config(self.config).with_standard(standard),
             ocr=ocr,
             phrase=phrase,
             package=package,

@@ -42,6 +42,13 @@ ConfigFile = Annotated[
         "--config", metavar="FILE", help="Severities, suppressions and team labels. [default: a11y-assist.toml]"
     ),
 ]
+Standard = Annotated[
+    Literal["android", "wcag22-aa"] | None,
+    typer.Option(
+        "--standard",
+        help="Touch targets need 48 dp for android and 24 dp for wcag22-aa. [default: the configuration's, or android]",
+    ),
+]
 Language = Annotated[
     str | None,
     typer.Option(

@@ -72,6 +72,7 @@ def watch(
     dpi: options.Dpi = None,
     capture: options.CaptureRoute = Route.AUTO,
     ocr: options.Ocr = False,
+    standard: options.Standard = None,
 ) -> None:
     """Follow a device: narrate each screen, name its unlabelled controls and show its problems.
 
@@ -84,7 +85,7 @@ def watch(
     if package and all_apps:
         raise BadInput("--package keeps to one app and --all-apps reports every app. Give one of them.")
     plan = run.Plan(
-        pipeline=labelling.pipeline(Output.FINDINGS, ocr=ocr),
+        pipeline=labelling.pipeline(Output.FINDINGS, ocr=ocr, standard=standard),
         serials=list(dict.fromkeys(devices)) if devices else [None],
         route=capture,
         dpi=dpi,

@@ -29,6 +29,7 @@ def screen_object(result: ScreenResult) -> dict[str, Any]:
         "size": list(result.size),
         **asdict(result.state),
         "dpi": result.dpi,
+        "standard": result.standard.value if result.audited and not result.error else None,
         "error": result.error,
         "inspectable": result.inspectable,
         "audited": result.audited,

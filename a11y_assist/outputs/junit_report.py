@@ -17,7 +17,8 @@ from a11y_assist.outputs.wording import (
     hidden_remark,
 )
 from a11y_assist.results import Finding, ScreenResult, Severity
-from a11y_assist.rules import RULES
+from a11y_assist.rules import rules_of
+from a11y_assist.rules.rule import Rule
 
 
 def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[str]:
@@ -47,12 +48,14 @@ def _add_screen(root: etree._Element, result: ScreenResult, fail_on: Severity | 
     changes = map(change_sentence, result.changed_labels)
     if remarks := [*result.notes, *changes, *([hidden_remark(len(result.hidden))] if result.hidden else [])]:
         _add(read, "system-out", remarks)
+    rules = rules_of(result.standard)
     for finding in result.findings:
+        details = _details(finding, rules[finding.rule])
         case = add_case(f"{finding.rule}: {element_name(finding)}")
         if fail_on and finding.severity.at_least(fail_on):
-            _add(case, "failure", _details(finding), type=finding.rule, message=finding_sentence(finding))
+            _add(case, "failure", details, type=finding.rule, message=finding_sentence(finding))
         else:
-            _add(case, "system-out", _details(finding))
+            _add(case, "system-out", details)
     for skipped in result.skipped:
         if skipped.bounds is None:
             _add(add_case(skipped.rule), "skipped", message=skipped.reason)
@@ -60,8 +63,7 @@ def _add_screen(root: etree._Element, result: ScreenResult, fail_on: Severity | 
     suite.set("skipped", str(len(suite.findall(".//skipped"))))
 
 
-def _details(finding: Finding) -> list[str]:
-    rule = RULES[finding.rule]
+def _details(finding: Finding, rule: Rule) -> list[str]:
     return [
         f"{finding.severity}: {finding_sentence(finding)}",
         f"Bounds: {bounds_text(finding.bounds)}",

@@ -30,7 +30,10 @@ the edge. |
 | no screenshot, density or OCR | The rule needs it. A black screenshot, as of a secure window, counts as none. |
 | another screen | The screenshot does not fit the dump, so no rule reads its pixels. |
 | no model | The rule is from the model, and `--no-model` was given or the `--model` has no head for it. |
-| not English | The rule knows only English words. It still reports those that it finds. |"""
+| not English | The rule knows only English words. It still reports those that it finds. |
+| an SDK's | The view belongs to an ad or map SDK. |
+| empty list | The list had no rows when it was captured. |
+| not in this dump | The rule reads what only the agent reports. |"""
 
 
 def listing() -> Iterator[Line]:

@@ -11,7 +11,6 @@ from a11y_assist.outputs.summary import ReportOptions, Summary
 from a11y_assist.outputs.terminal import printable, printable_json
 from a11y_assist.outputs.wording import counted, finding_sentence
 from a11y_assist.results import Finding, ScreenResult, Severity
-from a11y_assist.rules import RULES
 from a11y_assist.rules.rule import Rule
 from a11y_assist.version import __version__
 
@@ -38,8 +37,9 @@ def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[
         "executionSuccessful": summary.tally.complete,
         "toolExecutionNotifications": unreadable + [{"level": "note", "message": _message(gap)} for gap in notes],
     }
+    rules = list(map(_rule, summary.rules.values()))
     run = {
-        "tool": {"driver": {"name": "a11y-assist", "version": __version__, "rules": list(map(_rule, RULES.values()))}},
+        "tool": {"driver": {"name": "a11y-assist", "version": __version__, "rules": rules}},
         "invocations": [invocation],
         "results": [_result(occurrences, options) for occurrences in distinct[:_MOST_RESULTS]],
         "properties": {

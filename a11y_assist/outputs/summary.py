@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from a11y_assist.outputs.wording import about_screen, change_sentence, counted, hidden_remark
-from a11y_assist.results import Finding, ScreenResult, Severity
-from a11y_assist.rules import RULES
+from a11y_assist.results import Finding, ScreenResult, Severity, Standard
+from a11y_assist.rules import rules_of
 from a11y_assist.rules.rule import Rule
 
 NO_APP_SCREEN = "No screen of an app was seen, so nothing was checked. Unlock the device, open the app and try again."
@@ -108,7 +108,10 @@ class Summary:
         self.folder = _common_folder([screen.source for screen in self.screens if screen.size[0] or screen.error])
         self.names = [screen.source.removeprefix(self.folder) for screen in self.screens]
         """Each screen's source, less the folder that all share."""
-        self.sections = _sections(self.screens, self.names)
+        audited = (screen for screen in self.screens if screen.audited and not screen.error)
+        self.standard = next((screen.standard for screen in audited), Standard.ANDROID)
+        self.rules = rules_of(self.standard)
+        self.sections = _sections(self.screens, self.names, self.rules)
         self.problems = [problem for section in self.sections for problem in section.problems]
         self.severities = Counter(problem.finding.severity for problem in self.problems)
         self.unreadable = [about_screen(screen.source, screen.error) for screen in self.screens if screen.error]
@@ -179,7 +182,7 @@ def _common_folder(sources: list[str]) -> str:
     return "".join(parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False)))
 
 
-def _sections(screens: list[ScreenResult], names: list[str]) -> list[Section]:
+def _sections(screens: list[ScreenResult], names: list[str], rules: dict[str, Rule]) -> list[Section]:
     """Groups findings by rule and problem: the worst first, and otherwise in the order of rules and screens."""
     groups: dict[tuple[str, Severity, object], list[Occurrence]] = defaultdict(list)
     for index, screen in enumerate(screens):
@@ -187,8 +190,8 @@ def _sections(screens: list[ScreenResult], names: list[str]) -> list[Section]:
             key = finding.rule, finding.severity, finding.group or object()
             groups[key].append(Occurrence(index, names[index], finding))
     rank = list(Severity).index
-    by_rule: dict[str, list[Problem]] = {rule: [] for rule in RULES}
+    by_rule: dict[str, list[Problem]] = {rule: [] for rule in rules}
     for (rule, _, _), occurrences in sorted(groups.items(), key=lambda group: rank(group[0][1])):
         by_rule[rule].append(Problem(occurrences))
-    sections = [Section(RULES[rule], problems) for rule, problems in by_rule.items() if problems]
+    sections = [Section(rules[rule], problems) for rule, problems in by_rule.items() if problems]
     return sorted(sections, key=lambda section: rank(section.problems[0].finding.severity))

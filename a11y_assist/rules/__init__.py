@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
+from a11y_assist.results import Standard
+from a11y_assist.rules import small_target
 from a11y_assist.rules.noise import without_noise
 from a11y_assist.rules.rule import Rule
 
@@ -20,6 +22,14 @@ _RULES = [replace(rule, check=partial(without_noise, rule)) for rule in _DEFINED
 RULES = {rule.id: rule for rule in _RULES}
 RETIRED_RULES = ("inconsistent-label", "misleading-label", "ungrouped-content")
 """Rules of release 0.1.0 that had too many false alarms. A stored file may still name them."""
+
+
+def rules_of(standard: Standard) -> dict[str, Rule]:
+    """Returns the rules as a report words them. The checks are the same, and read the standard from their context."""
+    if standard is Standard.ANDROID:
+        return RULES
+    density = replace(RULES["unknown-density"], wcag=small_target.WCAG_AA_RULE.wcag)
+    return RULES | {rule.id: rule for rule in (small_target.WCAG_AA_RULE, density)}
 
 
 def enabled_rules(on: Collection[str] = (), off: Collection[str] = ()) -> list[Rule]:

@@ -7,7 +7,16 @@ from dataclasses import replace
 from a11y_assist.identity.locators import UNNAMED, Locator, Locators
 from a11y_assist.identity.peers import Sighting, sightings_of
 from a11y_assist.inference.prediction import Prediction
-from a11y_assist.results import WHOLE_SCREEN, Coverage, Finding, FormerFingerprint, Severity, Skipped, SkipReason
+from a11y_assist.results import (
+    WHOLE_SCREEN,
+    Coverage,
+    Finding,
+    FormerFingerprint,
+    Severity,
+    Skipped,
+    SkipReason,
+    Standard,
+)
 from a11y_assist.rules import RULES, enabled_rules
 from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation, digest
 from a11y_assist.screen import Box, Element, Screen
@@ -17,10 +26,14 @@ _OUT_OF_VIEW = (SkipReason.OBSCURED, SkipReason.CUT_TEXT, SkipReason.CUT_SIZE, S
 
 
 def check_screen(
-    screen: Screen, prediction: Prediction, rules: Sequence[Rule] | None = None, canvas: Box | None = None
+    screen: Screen,
+    prediction: Prediction,
+    rules: Sequence[Rule] | None = None,
+    canvas: Box | None = None,
+    standard: Standard = Standard.ANDROID,
 ) -> tuple[list[tuple[Finding, Element]], list[Skipped]]:
     """Returns each finding with its element, and what was skipped. `rules` defaults to those that are on."""
-    context = RuleContext(screen, prediction, canvas)
+    context = RuleContext(screen, prediction, canvas, standard)
     findings: list[tuple[Finding, Element]] = []
     skipped: list[Skipped] = []
     for rule in enabled_rules() if rules is None else rules:

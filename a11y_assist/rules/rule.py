@@ -9,10 +9,11 @@ from typing import NamedTuple
 from a11y_assist.identity.locators import Locator
 from a11y_assist.inference.prediction import Head, Prediction
 from a11y_assist.language.words import spoken
-from a11y_assist.results import WHOLE_SCREEN, Finding, Remedy, Severity, SkipReason
+from a11y_assist.results import WHOLE_SCREEN, Finding, Remedy, Severity, SkipReason, Standard
+from a11y_assist.rules.criteria import CRITERIA
 from a11y_assist.rules.embedded import embedded_elements
 from a11y_assist.screen import Box, Element, Screen, Stop, Widget
-from a11y_assist.screen.element import IMAGES, TOGGLES
+from a11y_assist.screen.element import IMAGES, SCROLLERS, TOGGLES
 from a11y_assist.screen.screenshot import colour_range
 from a11y_assist.screen.speech import own_text
 
@@ -30,22 +31,6 @@ _MAY_BE_INVISIBLE = {Widget.VIEW, Widget.LAYOUT, Widget.TEXT, Widget.IMAGE}
 
 Evidence = Mapping[str, str | int | float | bool]
 
-_CRITERIA = {
-    "1.1.1": "Non-text Content",
-    "1.3.1": "Info and Relationships",
-    "1.4.3": "Contrast (Minimum)",
-    "1.4.11": "Non-text Contrast",
-    "2.4.2": "Page Titled",
-    "2.4.3": "Focus Order",
-    "2.4.4": "Link Purpose (In Context)",
-    "2.4.6": "Headings and Labels",
-    "2.5.3": "Label in Name",
-    "2.5.5": "Target Size (Enhanced)",
-    "3.2.4": "Consistent Identification",
-    "4.1.2": "Name, Role, Value",
-    "5.2": "Conformance",
-}
-
 
 def shown_text(element: Element) -> str:
     """Returns the words that a node draws. On the web, an image's text is its description."""
@@ -61,6 +46,7 @@ class RuleContext:
     prediction: Prediction
     canvas: Box | None = None
     """Where the app draws what its dump says nothing of."""
+    standard: Standard = Standard.ANDROID
 
     @cached_property
     def elements(self) -> list[Element]:
@@ -71,6 +57,12 @@ class RuleContext:
     def exposed(self) -> list[Element]:
         """The `elements` that the app has not hidden from screen readers."""
         return [element for element in self.elements if element.important is not False]
+
+    @cached_property
+    def targets(self) -> list[Element]:
+        """What a tap can reach. A list that is clickable only passes taps on to its rows."""
+        tappable = (element for element in self.elements if element.tappable and element.widget not in SCROLLERS)
+        return [element for element in tappable if not self.screen.visibility.hidden(element)]
 
     @cached_property
     def embedded(self) -> set[Element]:
@@ -196,12 +188,11 @@ class Rule:
 
     @property
     def wcag_title(self) -> str:
-        return _CRITERIA[self.wcag]
+        return CRITERIA[self.wcag].title
 
     @property
     def wcag_url(self) -> str:
-        page = self.wcag_title.lower().translate(str.maketrans(" ", "-", "(),"))
-        return f"https://www.w3.org/WAI/WCAG22/Understanding/{page}.html"
+        return CRITERIA[self.wcag].url
 
 
 def digest(*parts: object) -> str:

@@ -1,13 +1,18 @@
-"""A touch target under 48 dp."""
+"""A touch target under 48 dp or, for WCAG's level AA, under 24 dp."""
 
-from a11y_assist.results import Severity, SkipReason
+from dataclasses import replace
+from math import dist, hypot
+
+from a11y_assist.results import Severity, SkipReason, Standard
 from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
-from a11y_assist.screen import Element, Widget
+from a11y_assist.screen import Box, Element, Widget
 from a11y_assist.screen.element import SCROLLERS
 
 # Android's guideline, and what Google's Accessibility Test Framework allows at the display's edge.
 _NEEDED_DP = 48
 _NEEDED_AT_EDGE_DP = 32
+# WCAG 2.5.8 gives 24 CSS pixels, which on Android are dp.
+_WCAG_AA_DP = 24
 
 
 def check(context: RuleContext) -> Verdicts:
@@ -20,10 +25,8 @@ def check(context: RuleContext) -> Verdicts:
 
 def judge(element: Element, context: RuleContext, dpi: float) -> Violation | Skip | None:
     """Judges one target at this density."""
-    box, display = element.box, context.screen.display
-    width, height = (int(side * 160 / dpi + 0.5) for side in (box.width, box.height))
-    needed_width = _NEEDED_AT_EDGE_DP if box.left <= 0 or box.right == display.right else _NEEDED_DP
-    needed_height = _NEEDED_AT_EDGE_DP if box.top <= 0 or box.bottom == display.bottom else _NEEDED_DP
+    width, height = _size_dp(element.box, dpi)
+    needed_width, needed_height = _needed_dp(element.box, context)
     narrow, low = width < needed_width, height < needed_height
     if not (narrow or low):
         return None
@@ -33,17 +36,54 @@ def judge(element: Element, context: RuleContext, dpi: float) -> Violation | Ski
         return Skip(element, SkipReason.CUT_SIZE)
     size = f"{'' if context.screen.dpi else 'at most '}{width} x {height} dp"
     doubt = _doubt(element, context)
+    tiny = (narrow and width < _WCAG_AA_DP) or (low and height < _WCAG_AA_DP)
+    fails_aa = tiny and _is_crowded(element, context, dpi)
     evidence = {
         "width_dp": width,
         "height_dp": height,
         "needed_width_dp": needed_width,
         "needed_height_dp": needed_height,
         "density_known": bool(context.screen.dpi),
+        "fails_wcag_aa": fails_aa,
         **{f"{side}_cut": True for side in cut._fields if getattr(cut, side)},
     }
+    if context.standard is Standard.WCAG22_AA and not fails_aa:
+        message = f"This target is {size}, which WCAG allows only while no other target is near it."
+        return Violation(element, message, evidence, Severity.INFO)
     needs = [f"{needed_width} dp wide"] * narrow + [f"{needed_height} dp high"] * low
     message = f"This target is {size}; make it at least {' and '.join(needs)}.{doubt}"
     return Violation(element, message, evidence, Severity.WARNING if doubt else None)
+
+
+def _size_dp(box: Box, dpi: float) -> tuple[int, int]:
+    return int(box.width * 160 / dpi + 0.5), int(box.height * 160 / dpi + 0.5)
+
+
+def _needed_dp(box: Box, context: RuleContext) -> tuple[int, int]:
+    if context.standard is Standard.WCAG22_AA:
+        return _WCAG_AA_DP, _WCAG_AA_DP
+    display = context.screen.display
+    return (
+        _NEEDED_AT_EDGE_DP if box.left <= 0 or box.right == display.right else _NEEDED_DP,
+        _NEEDED_AT_EDGE_DP if box.top <= 0 or box.bottom == display.bottom else _NEEDED_DP,
+    )
+
+
+def _is_crowded(element: Element, context: RuleContext, dpi: float) -> bool:
+    """Tells whether a circle of 24 dp on the target meets another target, or the circle of another small one.
+
+    If not, the target passes WCAG 2.5.8 by its spacing.
+    """
+    radius = _WCAG_AA_DP * dpi / 160 / 2
+    x, y = element.box.centre
+    for other in context.targets:
+        box = other.box
+        gap = hypot(max(box.left - x, 0, x - box.right), max(box.top - y, 0, y - box.bottom))
+        if gap >= 2 * radius or other is element or element in other.ancestors():
+            continue
+        if gap < radius or (min(_size_dp(box, dpi)) < _WCAG_AA_DP and dist((x, y), box.centre) < 2 * radius):
+            return True
+    return False
 
 
 def _doubt(element: Element, context: RuleContext) -> str:
@@ -62,11 +102,13 @@ RULE = Rule(
     wcag="2.5.5",
     severity=Severity.ERROR,
     summary="A touch target is under 48 x 48 dp.",
-    details="Small targets are hard to hit with a tremor or by touch exploration. 48 dp is Android's guideline (WCAG's "
-    "AA criterion 2.5.8 asks for 24); 32 dp is enough against the display's edge. A side that a scroller cuts is not "
+    details="Small targets are hard to hit with a tremor or by touch exploration. 48 dp is Android's guideline, and "
+    "32 dp is enough against the display's edge. With `--standard wcag22-aa` the size is the 24 dp of WCAG 2.5.8, and "
+    "a smaller target with no other near it is only `info`. A side that a scroller cuts is not "
     "judged. It is a warning in web content and inside a larger target. A dump does not show a `TouchDelegate`. With "
     "no known density, the display is taken to be as wide as any is: 600 dp for a phone and 1,000 dp for a tablet.",
     fix_views='Set `android:minWidth="48dp"` and `android:minHeight="48dp"`, or add padding; the icon keeps its size.',
     fix_compose="Use `IconButton`, or put `Modifier.sizeIn(minWidth = 48.dp, minHeight = 48.dp)` after `clickable`.",
     check=check,
 )
+WCAG_AA_RULE = replace(RULE, wcag="2.5.8", summary="A touch target is under 24 x 24 dp.")

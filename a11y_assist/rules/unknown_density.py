@@ -2,7 +2,7 @@
 
 from a11y_assist.results import Severity
 from a11y_assist.rules import small_target
-from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation
+from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
 from a11y_assist.screen import Screen
 
 # Android's largest display size leaves 320 dp across, and its highest density bucket is 640 dpi.
@@ -19,14 +19,18 @@ def check(context: RuleContext) -> Verdicts:
         verdict
         for element in context.elements
         if element.tappable
-        and isinstance(verdict := small_target.judge(element, context, highest), Violation)
-        and not small_target.judge(element, context, context.dpi)
+        and (verdict := _fault(small_target.judge(element, context, highest)))
+        and not _fault(small_target.judge(element, context, context.dpi))
         and not screen.visibility.hidden(element)
     ]
     if undecided:
         message = "Whether its touch targets are large enough depends on the density. Pass --dpi."
         severity = Severity.WARNING if all(verdict.severity for verdict in undecided) else None
         yield Violation(screen.windows.app[0], message, {"undecided_targets": len(undecided)}, severity)
+
+
+def _fault(verdict: Violation | Skip | None) -> Violation | None:
+    return verdict if isinstance(verdict, Violation) and verdict.severity is not Severity.INFO else None
 
 
 def _highest_dpi(screen: Screen) -> float:
