@@ -126,6 +126,7 @@ class Baseline:
             groups[visit.shown.identity].append(visit)
         homes = {home: visits for visits in groups.values() if (home := self._index.identical(visits[0].shown))}
         changed = [visits for visits in groups.values() if not self._index.identical(visits[0].shown)]
+        # Before any screen is changed, as the index reads them on first use.
         alike = [self._index.alike(visits[0].shown) for visits in changed]
         # A screen keeps its own entry before one with another title may take over the nearest that is left.
         order = sorted(zip(changed, alike, strict=True), key=lambda it: not _has_place(it[1], it[0][0].shown))

@@ -10,9 +10,11 @@ from a11y_assist.baseline.screens import KnownScreen
 from a11y_assist.identity.locators import without_numbers
 from a11y_assist.identity.peers import Counterpart, Peer, Sighting, counterparts
 from a11y_assist.results import ChangedLabel, Finding, ScreenResult, Severity
-from a11y_assist.rules import lost_label, missing_label
+from a11y_assist.rules import duplicate_bounds, lost_label, missing_label, small_target
 
 IN_BASELINE = "baseline"
+_OF_BOUNDS = (small_target.RULE.id, duplicate_bounds.RULE.id)
+"""Rules that scrolling alone can set off, as when a toolbar is half collapsed."""
 
 
 def entry_of(finding: Finding) -> Entry:
@@ -52,11 +54,14 @@ def compare(result: ScreenResult, alike: Sequence[KnownScreen]) -> ScreenResult:
     pair_at = {(it.now.locator.element, it.now.bounds): it for it in pairs}
     lost = {(it.now.locator.element, it.now.bounds): it for it in pairs if _has_lost_label(it)}
     grades = _known_grades(result, alike)
+    scrolled = _has_scrolled(pairs)
     new, known = [], []
     for finding in result.findings:
         place = finding.locator.element, finding.bounds
         if finding.rule == missing_label.RULE.id and place in lost:
             reason: str | None = lost_label.former_label(lost[place].before)
+        elif scrolled and finding.rule in _OF_BOUNDS and place in pair_at and pair_at[place].now.cut:
+            reason = None
         else:
             reason = _why_new(finding, grades.get(entry_of(finding), ()), pair_at.get(place))
         if reason is None:
@@ -74,6 +79,11 @@ def compare(result: ScreenResult, alike: Sequence[KnownScreen]) -> ScreenResult:
     return replace(result, findings=tuple(new), hidden=(*result.hidden, *known), changed_labels=tuple(_changes(pairs)))
 
 
+def _has_scrolled(pairs: Sequence[Counterpart]) -> bool:
+    moved = [it.now.peer.at[1] != it.before.at[1] for it in pairs if it.sure and it.now.locator.scrolls]
+    return 2 * sum(moved) > len(moved)
+
+
 def _known_grades(result: ScreenResult, alike: Sequence[KnownScreen]) -> dict[Entry, list[Grade]]:
     """Returns, for each finding that a known entry answers for, the grades that it is held to."""
     found = list(map(entry_of, result.findings))
@@ -87,7 +97,7 @@ def _known_grades(result: ScreenResult, alike: Sequence[KnownScreen]) -> dict[En
 
 def _why_new(finding: Finding, known: Sequence[Grade], pair: Counterpart | None) -> str | None:
     """Returns what to add to a new finding's message, which may be nothing. Returns None for a known finding."""
-    if pair and finding.rule in pair.before.unseen:  # only scrolled into view
+    if pair and finding.rule in pair.before.unseen:  # it has only come into view
         return None
     if not known:
         return ""

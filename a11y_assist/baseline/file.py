@@ -11,7 +11,7 @@ from a11y_assist.baseline.screens import KnownScreen
 from a11y_assist.errors import BadInput
 from a11y_assist.identity.icon_hash import ICON_HASH
 from a11y_assist.identity.locators import UNNAMED, Locator, without_numbers
-from a11y_assist.identity.peers import Peer, short_hash
+from a11y_assist.identity.peers import Peer, rule_set, short_hash
 from a11y_assist.identity.screens import Signature
 from a11y_assist.results import Severity
 from a11y_assist.storage import read_text, require_format, write_atomically
@@ -77,7 +77,7 @@ def _peer(stored: dict[str, Any]) -> Peer:
     x, y = stored["at"]
     row, words = _typed(stored.get("row", ""), str), _typed(stored.get("label", ""), str)
     label = _typed(stored["hash"], str) if "hash" in stored else short_hash(words)
-    errors, unseen = _strings(stored.get("errors", [])), _strings(stored.get("unseen", []))
+    errors, unseen = (rule_set(*_strings(stored.get(name, []))) for name in ("errors", "unseen"))
     return Peer((_typed(x, int), _typed(y, int)), row, label, words, errors, unseen)
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 
 from a11y_assist.baseline.grades import Grade
@@ -52,12 +53,20 @@ class KnownScreen:
 
 class ScreenIndex:
     def __init__(self, screens: Iterable[KnownScreen]) -> None:
-        self._identical: dict[Hashable, KnownScreen] = {}
-        self._having: dict[Hashable, list[KnownScreen]] = defaultdict(list)
-        for screen in screens:
-            self._identical.setdefault(screen.identity, screen)
+        self._screens = list(screens)
+
+    @cached_property
+    def _identical(self) -> dict[Hashable, KnownScreen]:
+        return {screen.identity: screen for screen in reversed(self._screens)}
+
+    @cached_property
+    def _having(self) -> dict[Hashable, list[KnownScreen]]:
+        """Built on first use, as a run in which nothing has changed needs none of it."""
+        having = defaultdict(list)
+        for screen in self._screens:
             for feature in screen.features():
-                self._having[feature].append(screen)
+                having[feature].append(screen)
+        return having
 
     def identical(self, shown: KnownScreen) -> KnownScreen | None:
         return self._identical.get(shown.identity)

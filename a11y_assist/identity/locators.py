@@ -136,7 +136,8 @@ class Locators:
                 in_bar.add(element)
             elif (element.text or element.description) and element.widget is not Widget.FIELD:
                 worded.append(element)
-        if 2 * sum(UNNAMED not in self.name(element) for element in worded) >= len(worded):
+        buttons = [element for element in in_bar if element and element.tappable]
+        if not worded or self._mostly_have_ids(worded) or self._mostly_have_ids(buttons):
             return ()
         return tuple(without_numbers(element.text or element.description) for element in worded)
 
@@ -144,6 +145,9 @@ class Locators:
     def heading(self) -> str:
         """The first of `words` that does not scroll, and so names the screen."""
         return without_numbers(self._heading.text) if self.words and self._heading else ""
+
+    def _mostly_have_ids(self, elements: list[Element]) -> bool:
+        return 2 * sum(UNNAMED not in self.name(element) for element in elements) >= max(1, len(elements))
 
     def _is_button(self, element: Element) -> bool:
         return element.tappable and not self.screen.is_page(element)

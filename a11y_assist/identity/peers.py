@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from hashlib import blake2s
 from itertools import islice
 from typing import NamedTuple
@@ -29,7 +30,7 @@ class Peer(NamedTuple):
     errors: frozenset[str] = frozenset()
     """The rules that found an error in it, or could not judge it."""
     unseen: frozenset[str] = frozenset()
-    """The rules that set it aside as it was cut or covered, in a scroller that can bring it into view."""
+    """The rules that set it aside as it was cut or covered, which a scroll or another display can undo."""
 
 
 class Sighting(NamedTuple):
@@ -43,6 +44,7 @@ class Sighting(NamedTuple):
     speaks: bool
     """It has a label or a text."""
     cut: bool
+    """A scroller may have cut it."""
 
 
 class Counterpart(NamedTuple):
@@ -52,6 +54,12 @@ class Counterpart(NamedTuple):
     """They were matched by their row, label or position, and not for being the ones left over."""
 
 
+@lru_cache(maxsize=1024)
+def rule_set(*rules: str) -> frozenset[str]:
+    """Returns a shared set. A large baseline would else hold a million empty ones, which slow garbage collection."""
+    return frozenset(rules)
+
+
 def short_hash(text: str) -> str:
     return blake2s(text.encode(errors="replace"), digest_size=4).hexdigest() if text else ""
 
@@ -59,12 +67,15 @@ def short_hash(text: str) -> str:
 def sightings_of(
     locators: Locators, errors: Mapping[Box, Set[str]], unseen: Mapping[Box, Set[str]]
 ) -> Iterator[Sighting]:
-    """Yields the elements that have a label, could have had one, or have a verdict."""
     screen = locators.screen
     stops = {stop.element: stop for stop in screen.stops}
     labels: dict[str, dict[Element, str]] = defaultdict(dict)
+    viewports: dict[Element | None, tuple[Box, ...]] = {}
     for element in screen.elements:
-        if element.visible and (element in stops or element.description or element.resource_id or not element.children):
+        above = viewports[element] = viewports.get(element.parent, ())
+        if element.scrollable:
+            viewports[element] = (*above[-2:], element.box)
+        if element.visible:
             labels[locators.name(element)][element] = _label(element, stops.get(element), screen.is_page(element))
     width, height = max(1, screen.display.width), max(1, screen.display.height)
     for peers in labels.values():
@@ -77,12 +88,17 @@ def sightings_of(
                 short_hash(_row_text(element, locators.row(element))),
                 short_hash(label),
                 label[:_LONGEST_LABEL] if not locator.scrolls or (constant and own) else "",
-                frozenset(errors.get(element.box, ())),
-                frozenset(unseen.get(element.box, ()) if locator.scrolls else ()),
+                rule_set(*errors.get(element.box, ())),
+                rule_set(*unseen.get(element.box, ())),
             )
-            speaks = bool(label or spoken(element.text) or (stop and stop.label))
-            cut = any(screen.visibility.cut(element)) or element.box.empty
+            speaks = bool(label or (stop.label if stop else spoken(element.text)))
+            at_edge = any(_meets_end(element.box, viewport) for viewport in viewports.get(element.parent, ()))
+            cut = at_edge or element.box.empty or any(screen.visibility.cut(element))
             yield Sighting(peer, locator, element.box, element.resource_id, element.class_name, speaks, cut)
+
+
+def _meets_end(box: Box, viewport: Box) -> bool:
+    return box.top <= viewport.top or box.bottom >= viewport.bottom
 
 
 def _label(element: Element, stop: Stop | None, is_page: bool) -> str:

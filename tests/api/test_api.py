@@ -154,6 +154,17 @@ def test_parallel_workers_each_write_a_report_and_refuse_to_update_a_baseline(tm
     assert not (tmp_path / "known.json").exists()
 
 
+def test_a_session_that_misses_the_app_or_a_known_screen_fails(tmp_path, run_pytest):
+    (tmp_path / "test_shop.py").write_text(USERS_TEST)
+    known = "--a11y-baseline=known.json"
+    assert run_pytest(known, "--a11y-update-baseline").returncode == 0
+    assert "not com.example.bank" in run_pytest(known, "--a11y-package=com.example.bank").stdout
+    (tmp_path / "test_shop.py").write_text("def test_other(): pass")
+    whole, chosen = run_pytest(known), run_pytest(known, "-k", "other")
+    assert (whole.returncode, chosen.returncode) == (1, 0)
+    assert "No capture shows the baseline's" in whole.stdout
+
+
 def test_the_fixture_fails_reports_and_keeps_a_baseline(tmp_path, run_pytest):
     (tmp_path / "test_shop.py").write_text(USERS_TEST)
     failed = run_pytest("--a11y-report=report.json")

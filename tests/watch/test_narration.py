@@ -15,7 +15,7 @@ NEW = "new screen"
 def page(*extra, title="Basket", package="com.example.shop"):
     fixed = [text(title, (40, 100, 600, 200), id="title"), button((900, 100, 1026, 226), id="share")]
     fixed += [text(words, (40, 2000 + 100 * n, 900, 2080 + 100 * n)) for n, words in enumerate(("Total", "Pay"))]
-    return build_screen("test", hierarchy(window(*fixed, *extra, package=package)), None)
+    return build_screen("test", hierarchy(window(*fixed, *extra, package=package)), None, dpi=420)
 
 
 def status(words, top=600):
