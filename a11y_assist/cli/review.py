@@ -3,27 +3,50 @@
 import os
 import sys
 from collections import Counter
+from collections.abc import Set
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from a11y_assist.cli.common import BAD_INPUT, PipelineOptions, Source, notify
+from a11y_assist.cli.fix import open_project
 
 if TYPE_CHECKING:
+    from a11y_assist.fix.questions import SiteQuestion
+    from a11y_assist.identity.locators import Selector
     from a11y_assist.labels.review import Question
     from a11y_assist.results import Suggestion
 
 NoIcons = Annotated[bool, typer.Option("--no-icons", help="Do not draw the controls, as for a screen reader.")]
+Static = Annotated[
+    Path | None,
+    typer.Option("--static", metavar="SOURCE_DIR", help="Review the icon controls in this source, with no captures."),
+]
 
 _INTERRUPTED = 130
 _CHOICES = {word[:length]: word for word in ("accept", "edit", "reject", "skip", "quit") for length in (1, None)}
+
+
+class _Prompt(NamedTuple):
+    """A question as it is put, whether it comes from captures or from the source."""
+
+    selector: "Selector"
+    control: str
+    place: str
+    occurrences: int
+    suggestion: "Suggestion | None"
+    guesses: Set[str]
+    """What a rejection turns down."""
+    thumbnail: bytes | None
+    warning: str = ""
 
 
 def review(
     screens: Source,
     labelling: PipelineOptions,
     no_icons: NoIcons = False,
+    static: Static = None,
 ) -> None:
     """Accept, edit or reject each suggested label. Answers are saved in a11y-assist.toml as you go."""
     from a11y_assist.config import CONFIG_FILE
@@ -33,9 +56,20 @@ def review(
 
     file = labelling.config or CONFIG_FILE
     pipeline = labelling._replace(config=file if file.exists() else Path(os.devnull)).pipeline(Output.NAMELESS)
-    results = screens.app_results(pipeline)
-    queue = questions(results, pipeline.settings.config.labels)
-    status = BAD_INPUT if any(result.error for result in results) else 0
+    if static:
+        from a11y_assist.fix.naming import Namer
+        from a11y_assist.fix.questions import site_questions
+
+        project = open_project(static, labelling, screens)
+        asked = site_questions(project, Namer(pipeline.predictor, pipeline.settings.config.labels))
+        queue, failed = [_about_site(*item) for item in asked.items()], bool(project.index.problems)
+        for problem in (*dict.fromkeys(project.index.problems), *project.unparsed):
+            notify(problem)
+    else:
+        results = screens.app_results(pipeline)
+        queue = list(map(_about_finding, questions(results, pipeline.settings.config.labels)))
+        failed = any(result.error for result in results)
+    status = BAD_INPUT if failed else 0
     done: Counter[str] = Counter()
     try:
         for number, question in enumerate(queue, 1):
@@ -52,23 +86,52 @@ def review(
         left = len(queue) - done["saved"] - done["rejected"]
         print(f"{counted(done['saved'], 'label')} saved, {done['rejected']} rejected, {left} left to review.")
     if done["saved"]:
-        print("To add the labels to the app, run: a11y-assist fix SOURCE_DIR [PATH]... --write")
+        given = "--static" if static else "[PATH]..."
+        print(f"To add the labels to the app, run: a11y-assist fix SOURCE_DIR {given} --write")
     raise typer.Exit(status)
 
 
-def _present(question: "Question", number: str, *, icons: bool) -> None:
-    from a11y_assist.outputs.listings import show_icon
-    from a11y_assist.outputs.terminal import Line, line, show
-    from a11y_assist.outputs.wording import basis_sentence, counted, element_name, provenance
+def _about_finding(question: "Question") -> _Prompt:
+    from a11y_assist.outputs.wording import element_name
     from a11y_assist.results import Remedy
 
-    finding, suggestion = question.finding, question.finding.suggestion
-    beside = f', beside "{question.selector.beside}"' if question.selector.beside else ""
+    finding, selector = question.finding, question.selector
+    control = element_name(finding) + (f', beside "{selector.beside}"' if selector.beside else "")
+    warning = "" if finding.remedy is Remedy.LABEL else finding.message
+    offered = _worth_offering(finding.suggestion)
+    place = f"On {question.screen}"
+    return _Prompt(
+        selector, control, place, question.occurrences, offered, question.suggestions, finding.thumbnail, warning
+    )
+
+
+def _about_site(selector: "Selector", question: "SiteQuestion") -> _Prompt:
+    from a11y_assist.outputs.fix_account import site_name
+
+    site, guesses = question.site, {question.guess.text} if question.guess else set()
+    control = site_name(site) + (f", while it shows {question.icon.name}" if len(site.icons) > 1 else "")
+    offered = _worth_offering(question.suggestion)
+    return _Prompt(
+        selector, control, f"At {site.source_line}", question.occurrences, offered, guesses, question.thumbnail
+    )
+
+
+def _worth_offering(suggestion: "Suggestion | None") -> "Suggestion | None":
+    """Holds back what no other command would say either, as one key would make it the app's label."""
+    return suggestion if suggestion and suggestion.hedged else None
+
+
+def _present(question: _Prompt, number: str, *, icons: bool) -> None:
+    from a11y_assist.outputs.listings import show_icon
+    from a11y_assist.outputs.terminal import Line, line, show
+    from a11y_assist.outputs.wording import basis_sentence, counted, provenance
+
+    suggestion = question.suggestion
     more = f" and in {counted(question.occurrences - 1, 'other place')}" if question.occurrences > 1 else ""
-    show([line((f"{number}: {element_name(finding)}{beside}", "bold")), line((f"On {question.screen}{more}.", ""))])
-    if icons and finding.thumbnail:
-        show_icon(finding.thumbnail)
-    lines: list[Line] = [] if finding.remedy is Remedy.LABEL else [line((finding.message, "yellow"))]
+    show([line((f"{number}: {question.control}", "bold")), line((f"{question.place}{more}.", ""))])
+    if icons and question.thumbnail:
+        show_icon(question.thumbnail)
+    lines: list[Line] = [line((question.warning, "yellow"))] if question.warning else []
     if suggestion:
         lines.append(line(("Suggested: ", ""), (f'"{suggestion.text}"', "bold"), (f" ({provenance(suggestion)})", "")))
         lines += [line((sentence, "dim")) for sentence in [basis_sentence(suggestion)] if sentence]
@@ -81,13 +144,13 @@ def _runners_up(suggestion: "Suggestion | None") -> dict[str, str]:
     return {str(key): text for key, text in enumerate(suggestion.alternatives if suggestion else (), 2)}
 
 
-def _decide(question: "Question", file: Path) -> str:
+def _decide(question: _Prompt, file: Path) -> str:
     """Asks until the answer makes sense, and saves it. Raises EOFError to quit."""
     from a11y_assist.config import save_label
     from a11y_assist.labels.team import TeamLabel
     from a11y_assist.language.words import spoken
 
-    suggestion = question.finding.suggestion
+    suggestion = question.suggestion
     offer = "Accept, edit, reject, skip or quit? (a/e/r/s/q) " if suggestion else "Edit, skip or quit? (e/s/q) "
     runners_up = _runners_up(suggestion)
     offer = offer.replace("(a/", f"(a/{'/'.join(runners_up)}/") if runners_up else offer
@@ -100,7 +163,7 @@ def _decide(question: "Question", file: Path) -> str:
             print()
             return "skipped"
         if choice == "reject" and suggestion:
-            for text in sorted(question.suggestions):
+            for text in sorted(question.guesses):
                 save_label(file, TeamLabel(question.selector, rejected=text))
             notify(f"Rejected, in {file}.")
             print()

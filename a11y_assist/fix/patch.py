@@ -1,134 +1,123 @@
-"""Edits to resource files that leave every other byte as it was."""
+"""Edits to source files that leave every other byte as it was."""
 
 import difflib
 import io
 import os
-import re
+import stat
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from a11y_assist.errors import BadInput
-from a11y_assist.fix.xml_file import Tag, XmlFile, parse_xml
+from a11y_assist.fix.reasons import Reason
 from a11y_assist.storage import write_atomically
 
-_TAG_NAME = re.compile(rb"<[^\s/>]+")
-_ATTRIBUTE = re.compile(rb"""(\s+)([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*')""")
-_EMPTY_TAG_END = re.compile(rb"\s*/>")
-_NEW_STRINGS_FILE = b'<?xml version="1.0" encoding="utf-8"?>\n<resources>\n</resources>\n'
-_INDENT = b"    "
 
+class Edit(NamedTuple):
+    """Replaces a range of a file's bytes."""
 
-class _Edit(NamedTuple):
     start: int
     end: int
     text: bytes
 
 
+@dataclass(eq=False)
+class SourceFile:
+    path: Path
+    data: bytes = field(repr=False)
+    exists: bool = True
+    """False for a file that a patch is to create."""
+
+    @property
+    def editable(self) -> bool:
+        """Whether it was understood well enough to be edited."""
+        return True
+
+    @property
+    def line_end(self) -> bytes:
+        return b"\r\n" if b"\r\n" in self.data else b"\n"
+
+    def margin(self, offset: int) -> bytes | None:
+        """Returns the white space before what starts its line; None for anything else."""
+        before = self.data[self.data.rfind(b"\n", 0, offset) + 1 : offset]
+        return None if before.strip() else before
+
+    def gap_before(self, offset: int) -> bytes:
+        """Returns what sets a new neighbour apart from the item at `offset`: a new line like its own, or a space."""
+        margin = self.margin(offset)
+        return b" " if margin is None else self.line_end + margin
+
+    def edited(self, edits: Iterable[Edit]) -> bytes:
+        data = self.data
+        for start, end, text in sorted(edits, reverse=True):
+            data = data[:start] + text + data[end:]
+        return data
+
+
 class Patch:
-    def __init__(self) -> None:
-        self._attributes: dict[XmlFile, list[_Edit]] = defaultdict(list)
-        self._strings: dict[XmlFile, list[str]] = defaultdict(list)
-        self._created: set[XmlFile] = set()
+    """The edits to the files under one folder."""
 
-    def set_attribute(self, file: XmlFile, tag: Tag, name: str, value: str) -> None:
-        """Sets `android:name`, laid out like the tag's other attributes."""
-        qualified = f"{tag.android_prefix}:{name}".encode(file.encoding)
-        attributes = list(_attributes(file.data, tag))
-        quote = attributes[-1][3][:1]
-        quoted = quote + value.encode(file.encoding) + quote
-        if present := next((match for match in attributes if match[2] == qualified), None):
-            self._attributes[file].append(_Edit(*present.span(3), quoted))
-            return
-        # Before the last attribute, so that the line which closes the tag stays as it is.
-        last = attributes[-1]
-        at = last.start() if len(attributes) > 1 and b"\n" in last[1] else last.end()
-        gap = _line_end(last[1]) + last[1].rpartition(b"\n")[2] if b"\n" in last[1] else b" "
-        self._attributes[file].append(_Edit(at, at, gap + qualified + b"=" + quoted))
+    def __init__(self, root: Path) -> None:
+        self._root = root.resolve()
+        self._edits: dict[SourceFile, set[Edit]] = defaultdict(set)
 
-    def add_string(self, file: XmlFile, element: str) -> None:
-        self._strings[file].append(element)
+    def obstacle(self, file: SourceFile) -> Reason | None:
+        """Returns why a file must not be changed, if there is a reason."""
+        if not file.path.resolve().is_relative_to(self._root):
+            return Reason.OUTSIDE
+        if not file.editable:
+            return Reason.NOT_EDITABLE
+        # The mode is read as well because root may write to anything.
+        locked = file.exists and not (file.path.stat().st_mode & stat.S_IWUSR and os.access(file.path, os.W_OK))
+        return Reason.READ_ONLY if locked else None
 
-    def create_strings_file(self, path: Path, like: XmlFile) -> XmlFile:
-        file = parse_xml(path, _NEW_STRINGS_FILE.replace(b"\n", _line_end(like.data)))
-        self._created.add(file)
-        return file
+    def add(self, file: SourceFile, edits: Iterable[Edit]) -> None:
+        """Adds edits. One that is there already, such as an import, is made once."""
+        self._edits[file].update(edits)
 
     def diff(self, base: Path) -> bytes:
         """Returns a unified diff for `git apply` or `patch -p1` in the folder `base`."""
         rows: list[bytes] = []
         for file, after in sorted(self._changes(), key=lambda change: change[0].path):
-            name = os.fsencode(
-                Path(os.path.relpath(file.path.parent.resolve(), base.resolve()), file.path.name).as_posix()
-            )
+            name = os.fsencode(Path(os.path.relpath(file.path.resolve(), base.resolve())).as_posix())
             name += b"\t" if b" " in name else b""  # where the name ends, for `patch`
-            old_name, before = (b"/dev/null", b"") if file in self._created else (b"a/" + name, file.data)
+            old_name, before = (b"a/" + name, file.data) if file.exists else (b"/dev/null", b"")
             old, new = (io.BytesIO(data).readlines() for data in (before, after))
             rows += difflib.diff_bytes(difflib.unified_diff, old, new, old_name, b"b/" + name)
         return b"".join(row if row.endswith(b"\n") else row + b"\n\\ No newline at end of file\n" for row in rows)
 
     def write(self) -> None:
-        """Writes all of the files or none. Strings go first, so that the project builds even after a kill."""
-        written: list[XmlFile] = []
+        """Writes all of the files or none. Strings are added last and go first, so the project builds after a kill."""
+        touched: list[SourceFile] = []
         try:
-            for file, after in self._changes():
-                if (file.path.read_bytes() if file.path.exists() else None) != self._original(file):
+            for file, after in reversed(self._changes()):
+                if (file.path.read_bytes() if file.path.exists() else None) != (file.data if file.exists else None):
                     raise BadInput(f"{file.path} changed while the screens were read. Nothing was written; run again.")
-                write_atomically(file.path, after)
-                written.append(file)
+                touched.append(file)
+                _store(file.path, after)
         except BaseException:
-            for file in reversed(written):
+            for file in reversed(touched):
                 with suppress(BadInput, OSError):
-                    self._restore(file)
+                    _store(file.path, file.data) if file.exists else file.path.unlink()
             raise
 
-    def _original(self, file: XmlFile) -> bytes | None:
-        return None if file in self._created else file.data
-
-    def _restore(self, file: XmlFile) -> None:
-        if file in self._created:
-            file.path.unlink()
-        else:
-            write_atomically(file.path, file.data)
-
-    def _changes(self) -> list[tuple[XmlFile, bytes]]:
-        edits = {file: [_appended(file, elements)] for file, elements in self._strings.items()} | self._attributes
-        return [(file, _edited(file.data, file_edits)) for file, file_edits in edits.items()]
+    def _changes(self) -> list[tuple[SourceFile, bytes]]:
+        return [(file, file.edited(edits)) for file, edits in self._edits.items()]
 
 
-def _attributes(data: bytes, tag: Tag) -> Iterator[re.Match[bytes]]:
-    match = _TAG_NAME.match(data, tag.start)
-    while match and (match := _ATTRIBUTE.match(data, match.end())):
-        yield match
-
-
-def _appended(file: XmlFile, elements: list[str]) -> _Edit:
-    """Adds elements at the end of the root, indented like its first child."""
-    data, root, line_end = file.data, file.tags[0], _line_end(file.data)
-    margin = _margin(data, root.children[0].start) if root.children else None
-    indent = _INDENT if margin is None else margin
-    rows = b"".join(indent + element.encode(file.encoding, "xmlcharrefreplace") + line_end for element in elements)
-    tag_end = max((match.end() for match in _attributes(data, root)), default=root.start + len(f"<{root.name}"))
-    if empty := _EMPTY_TAG_END.match(data, tag_end):
-        return _Edit(*empty.span(), b">" + line_end + rows + f"</{root.name}>".encode())
-    margin = _margin(data, root.close)
-    at = root.close - len(margin or b"")
-    return _Edit(at, at, line_end + rows if margin is None else rows)
-
-
-def _margin(data: bytes, offset: int) -> bytes | None:
-    """Returns the white space before what starts its line; None for anything else."""
-    before = data[data.rfind(b"\n", 0, offset) + 1 : offset]
-    return None if before.strip() else before
-
-
-def _line_end(data: bytes) -> bytes:
-    return b"\r\n" if b"\r\n" in data else b"\n"
-
-
-def _edited(data: bytes, edits: list[_Edit]) -> bytes:
-    for start, end, text in sorted(edits, reverse=True):
-        data = data[:start] + text + data[end:]
-    return data
+def _store(path: Path, data: bytes) -> None:
+    """Replaces a file atomically or, where that would change its owner or break a hard link, writes into it."""
+    status = path.stat() if path.exists() else None
+    foreign = status and hasattr(os, "geteuid") and (status.st_uid, status.st_gid) != (os.geteuid(), os.getegid())
+    if not (status and (status.st_nlink > 1 or foreign)):
+        write_atomically(path, data)
+        return
+    try:
+        with path.open("r+b") as file:
+            file.write(data)
+            file.truncate()
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}. Nothing was changed.") from error

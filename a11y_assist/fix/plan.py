@@ -1,122 +1,134 @@
 """Decides, for each nameless control, between a patch and a note to the developer."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
-from a11y_assist.fix.index import Declaration, SourceIndex, SourceLine
-from a11y_assist.fix.objections import Objection, Reason, objections
-from a11y_assist.fix.occurrences import Occurrences, group_occurrences
+from a11y_assist.fix.backends.views import ViewSite
+from a11y_assist.fix.index import SourceLine
+from a11y_assist.fix.naming import Namer
+from a11y_assist.fix.objections import is_reviewed, objections
 from a11y_assist.fix.patch import Patch
-from a11y_assist.fix.resources import Resources, is_labelled, target_of
-from a11y_assist.fix.snippets import compose_snippet, views_snippet
-from a11y_assist.fix.strings import Strings
-from a11y_assist.identity.locators import UNNAMED
-from a11y_assist.results import ScreenResult
+from a11y_assist.fix.project import Project
+from a11y_assist.fix.reasons import Reason
+from a11y_assist.fix.sightings import Sightings, gather
+from a11y_assist.fix.sites import Site
+from a11y_assist.fix.snippets import Snippet, code_at, entries_for, snippets
+from a11y_assist.fix.tables.table import Additions, Entry, StringTable
+from a11y_assist.results import Finding, ScreenResult, Suggestion
 from a11y_assist.screen import Widget
+from a11y_assist.screen.element import RANGES, TOGGLES
+
+_NAMED_BY_CAPTION = TOGGLES | RANGES | {Widget.FIELD, Widget.SPINNER}
 
 
 @dataclass(frozen=True)
-class ManualFix:
-    """A control that a developer has to label."""
+class Outcome:
+    """What became of one site, or of a control whose site was not found."""
 
-    control: Occurrences
-    objection: Objection
-    source_lines: Sequence[SourceLine]
-    snippet: str
+    site: Site | None
+    labels: Sequence[Suggestion | None]
+    """One for each of its icons."""
+    reason: Reason | None
+    """None if it is in the patch."""
+    code: Sequence[Snippet] = ()
+    entries: Sequence[Entry] = ()
+    """The strings that the labels have in the project."""
+    source_lines: Sequence[SourceLine] = ()
+    finding: Finding | None = None
+    capture: str = ""
 
 
 @dataclass
 class Plan:
-    patch: Patch = field(default_factory=Patch)
-    patched: list[Occurrences] = field(default_factory=list)
-    held: list[Occurrences] = field(default_factory=list)
-    """Confident guesses that were left out for want of a review."""
-    done: list[Occurrences] = field(default_factory=list)
-    """Already labelled in the source."""
-    manual_fixes: list[ManualFix] = field(default_factory=list)
-    untranslated: dict[Path, list[str]] = field(default_factory=dict)
+    patch: Patch
+    outcomes: list[Outcome] = field(default_factory=list)
+    translations: list[Additions] = field(default_factory=list)
 
 
-def plan_fix(index: SourceIndex, results: Sequence[ScreenResult], *, with_guesses: bool) -> Plan:
-    plan, resources = Plan(), Resources(index)
-    strings = Strings(resources, plan.patch)
-    controls = _of_this_app(group_occurrences(results), {result.package for result in results}, index)
-    captions: set[object] = set()
-    for control in controls:
-        declared = index.declarations(control.first.resource_id)
-        is_field = control.widget is Widget.FIELD
-        open_ones = [declaration for declaration in declared if not is_labelled(declaration, is_field, resources)]
-        if not declared or control.first.resource_id.startswith("android:"):
-            plan.manual_fixes.append(_undeclared(control, index))
-        elif not open_ones:
-            plan.done.append(control)
-        elif objection := next(objections(control, declared, open_ones, resources), None):
-            source_lines = [declaration.source_line for declaration in open_ones]
-            plan.manual_fixes.append(
-                ManualFix(
-                    control,
-                    objection,
-                    source_lines,
-                    views_snippet(control, objection.reason, in_menu=open_ones[0].in_menu),
-                )
-            )
-        elif control.reviewed or with_guesses:
-            for declaration in open_ones:
-                _label(control, declaration, resources, strings, plan.patch, captions)
-            plan.patched.append(control)
+class Planner:
+    """`with_guesses` puts confident guesses in the patch, beside the reviewed labels."""
+
+    def __init__(self, project: Project, namer: Namer, *, with_guesses: bool) -> None:
+        self._project, self._namer, self._with_guesses = project, namer, with_guesses
+        self._patch = Patch(project.index.root)
+        self._tables: dict[StringTable, None] = {}
+        self._captions: set[object] = set()
+
+    def from_source(self) -> Plan:
+        """Plans for every nameless icon control that the source shows."""
+        sites = self._project.sites
+        return self._finish(self._decide(it, [self._namer.label(it, icon) for icon in it.icons]) for it in sites)
+
+    def from_captures(self, results: Sequence[ScreenResult]) -> Plan:
+        """Plans for the nameless controls in results that were made with `Output.NAMELESS`."""
+        return self._finish(map(self._seen, gather(self._project, results)))
+
+    def _finish(self, outcomes: Iterable[Outcome]) -> Plan:
+        plan = Plan(self._patch, list(outcomes))
+        plan.translations = [additions for table in self._tables for additions in table.add_to(self._patch)]
+        return plan
+
+    def _seen(self, seen: Sightings) -> Outcome:
+        site, first = seen.site, seen.findings[0]
+        if not site:
+            assert seen.doubt
+            lines = [it.source_line for it in seen.doubt.sites] or self._project.index.locate(first.resource_id)
+            code = snippets(first, varies=bool(seen.data_shown(self._project)))
+            return Outcome(None, [seen.label], seen.doubt.obstacle, code, (), lines, first, seen.source)
+        if len(site.icons) > 1:  # a capture shows one state, and the source all of them
+            outcome = self._decide(site, self._labels_by_state(site, seen))
+        elif data := seen.data_shown(self._project):
+            outcome = self._name_after_data(site, seen, data)
         else:
-            plan.held.append(control)
-    plan.untranslated = strings.untranslated()
-    return plan
+            outcome = self._decide(site, [seen.label], next(seen.objections(), None))
+        if outcome.reason in (Reason.NEEDS_NO_LABEL, Reason.ROW_DATA):
+            code = snippets(first, varies=outcome.reason is Reason.ROW_DATA)
+            outcome = replace(outcome, code=code or outcome.code, entries=())
+        return replace(outcome, finding=first, capture=seen.source)
 
+    def _labels_by_state(self, site: Site, seen: Sightings) -> list[Suggestion | None]:
+        labels = [self._namer.label(site, icon) for icon in site.icons]
+        reviewed = {it.meaning: it for it in seen.suggestions if is_reviewed([it]) and it.meaning}
+        return [reviewed.get(label.meaning or "", label) if label else None for label in labels]
 
-def _of_this_app(controls: list[Occurrences], packages: set[str], index: SourceIndex) -> list[Occurrences]:
-    """Drops the controls of other apps that a recording strayed into, as their ids mean other things."""
-    ours = {package for package in packages if any(f"{package}.".startswith(f"{name}.") for name in index.packages)}
-    return [control for control in controls if control.package in ours or not ours]
+    def _name_after_data(self, site: Site, seen: Sightings, views: set[str]) -> Outcome:
+        """Ties a control to the text view that shows its row's data, which a string could never follow."""
+        caption = seen.caption(views)
+        obstacle = site.obstacle or self._patch.obstacle(site.file)
+        is_input = site.widget in _NAMED_BY_CAPTION and isinstance(site, ViewSite)
+        if obstacle or not (caption and is_input) or caption in self._captions:
+            return Outcome(site, [seen.label], obstacle or Reason.ROW_DATA, source_lines=[site.source_line])
+        assert isinstance(site, ViewSite)
+        change = site.name_after(caption)
+        reason = change.obstacle or next(iter(() if seen.reviewed else objections(site, [seen.label])), None)
+        reason = None if reason is Reason.ROW_DATA else reason
+        if not (reason or seen.reviewed or self._with_guesses):
+            reason = Reason.NOT_REVIEWED
+        if not reason:
+            self._captions.add(caption)
+            self._patch.add(site.file, change.edits)
+        line = SourceLine(site.file.path, caption.line)
+        return Outcome(site, [seen.label], reason, [Snippet(str(line), change.code)], (), [site.source_line])
 
-
-def _label(
-    control: Occurrences,
-    declaration: Declaration,
-    resources: Resources,
-    strings: Strings,
-    patch: Patch,
-    used: set[object],
-) -> None:
-    text, element = control.suggestions[0].text, declaration.tag.id
-    target = target_of(declaration, control.widget is Widget.FIELD, text, resources)
-    if target in used:  # a caption can name only one field
-        target = target._replace(tag=declaration.tag, attribute="hint")
-    used.add(target)
-    value = f"@+id/{element}" if target.attribute == "labelFor" else strings.reference(text, element, declaration.file)
-    patch.set_attribute(declaration.file, target.tag, target.attribute, value)
-
-
-def _undeclared(control: Occurrences, index: SourceIndex) -> ManualFix:
-    resource_id = control.first.resource_id
-    if resource_id.startswith("android:"):
-        reason = "its id is the platform's, which many views share"
-    elif ":id/" in resource_id:
-        reason = "no layout or menu here has its id, so it is made in code or by a library"
-    else:
-        reason = "it has no id"
-    anchor = control.first.locator.element.partition(UNNAMED)[0]
-    around = [] if resource_id else index.declarations(f":id/{anchor}")
-    source_lines = index.locate(resource_id) or [declaration.source_line for declaration in around]
-    in_compose = any(declaration.tag.name.endswith("ComposeView") for declaration in around)
-    # Compose reports test tags as bare ids, and most of its controls as plain views.
-    like_compose = bool(resource_id) or not index.files or (control.widget is Widget.VIEW and not around)
-    if ":id/" not in resource_id and (in_compose or like_compose):
-        return ManualFix(
-            control, Objection(Reason.COMPOSE, "it seems to be made in Compose"), source_lines, compose_snippet(control)
+    def _decide(self, site: Site, labels: Sequence[Suggestion | None], seen_against: Reason | None = None) -> Outcome:
+        found = [site.strings.entry_for(label) if label else None for label in labels]
+        entries = entries_for(site, labels)
+        change = site.change(entries)
+        used = entries if change.uses_strings else []
+        reasons = (
+            site.obstacle if site.obstacle in (Reason.LABELLED, Reason.LABELLED_IN_CODE) else None,
+            seen_against,
+            *objections(site, labels),
+            self._patch.obstacle(site.file),
+            *(site.strings.obstacle(entry, self._patch) for entry in used),
+            Reason.OTHER_LANGUAGE if used and None in found else None,
+            change.obstacle,
+            None if self._with_guesses or is_reviewed(labels) else Reason.NOT_REVIEWED,
         )
-    if around:
-        reason += f"; it is inside #{anchor}"
-    return ManualFix(
-        control,
-        Objection(Reason.NOT_DECLARED, reason),
-        source_lines,
-        views_snippet(control, Reason.NOT_DECLARED, in_code=bool(resource_id) and not source_lines),
-    )
+        reason = next(filter(None, reasons), None)
+        if not reason:
+            self._patch.add(site.file, change.edits)
+            self._tables[site.strings] = None
+            for entry in used:
+                site.strings.use(entry)
+        return Outcome(site, labels, reason, code_at(site, entries), used, [site.source_line])

@@ -1,64 +1,79 @@
-"""A project's strings, styles and drawables, as far as labelling needs them."""
+"""A project's Android resources: its strings, styles and drawables, as far as labelling needs them."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from a11y_assist.errors import BadInput
-from a11y_assist.fix.index import Declaration, SourceIndex
-from a11y_assist.fix.xml_file import ANDROID, TOOLS, Tag, XmlFile, id_name, read_xml, unescaped
-from a11y_assist.language.words import spoken
+from a11y_assist.fix.index import SourceIndex, module_of
+from a11y_assist.fix.xml_file import ANDROID, APP, Tag, XmlFile, read_xml, unescaped
 
-_LOCALE = re.compile(r"values(?:-mcc\d+(?:-mnc\d+)?)?-(?!car\b|hdr\b)(?:b\+)?([a-z]{2,3})(?:[-+].*)?")
 _MEANINGFUL_STATES = {(ANDROID, f"state_{state}") for state in ("checked", "selected", "activated")}
-
-_ICON_ATTRIBUTES = ("src", "srcCompat", "icon", "button", "drawableStart", "drawableTop", "background")
+_TRANSLATION = re.compile(r"values-(?:mcc\d+-(?:mnc\d+-)?)?(?!car\b|hdr\b)(?:b\+)?[a-z]{2,3}(?:[-+].*)?")
+_STRING_NAME = re.compile(rb"""name\s*=\s*["'](a11y\w*)""")
 
 
 class Resources:
+    """Translations are parsed only when they are asked for, as they are most of a project's bytes."""
+
     def __init__(self, index: SourceIndex) -> None:
         self.index = index
-        self.values: dict[Path, list[XmlFile]] = {
-            folder: [file for path in sorted(folder.glob("[!.]*.xml")) if (file := index.read(path))]
-            for folder in index.values_folders
-        }
+        self._files: dict[Path, dict[Path, XmlFile | None]] = {}
         self._strings: dict[Path, dict[str, str]] = {}
-        self._named: dict[tuple[str, str], list[Tag]] = defaultdict(list)
-        for folder in self.values:
-            for tag in self._items(folder):
-                self._named[tag.attributes.get(("", "type"), tag.name), _name(tag)].append(tag)
+
+    @cached_property
+    def line_end(self) -> bytes:
+        return self.index.files[0].line_end if self.index.files else b"\n"
+
+    def main_values(self, res_folder: Path) -> Path:
+        """Returns the values folder that every flavour of a module sees. It may be outside the index."""
+        source_set = res_folder.absolute().parent
+        main = source_set.parent / "main" / res_folder.absolute().name
+        if source_set.name == "main" or source_set.parent.name != "src" or not main.is_dir():
+            return res_folder / "values"
+        return (res_folder.parent.parent / "main" / main.name if len(res_folder.parts) > 2 else main) / "values"
 
     def home_of(self, res_folder: Path) -> Path:
-        """Returns the values folder for a layout's strings: the main source set's, which every flavour sees."""
-        main = res_folder.parent.parent / "main" / "res"
-        return (main if res_folder.parent.parent.name == "src" and main.is_dir() else res_folder) / "values"
+        """Returns the folder for a layout's new strings: the main source set's, if that is within the index."""
+        main = self.main_values(res_folder)
+        return main if main.parent.resolve().is_relative_to(self.index.root.resolve()) else res_folder / "values"
+
+    def files(self, folder: Path) -> dict[Path, XmlFile | None]:
+        """Returns the files of a values folder, with None for each that cannot be read."""
+        if folder not in self._files:
+            self._files[folder] = {path: self.index.read(path) for path in sorted(folder.glob("[!.]*.xml"))}
+        return self._files[folder]
+
+    def is_damaged(self, folder: Path) -> bool:
+        return None in self.files(folder).values()
 
     def strings(self, folder: Path) -> dict[str, str]:
         """Returns the text of each plain string that translators see, by name."""
         if folder not in self._strings:
-            self._strings[folder] = self._plain_strings(folder)
+            self._strings[folder] = {
+                _name(tag): unescaped(tag.text)
+                for tag in self._items(folder)
+                if tag.name == "string" and not tag.children and not tag.text.lstrip().startswith(("@", "?"))
+                if tag.attributes.get(("", "translatable")) != "false" and ("", "product") not in tag.attributes
+            }
         return self._strings[folder]
 
-    def _plain_strings(self, folder: Path) -> dict[str, str]:
-        return {
-            _name(tag): unescaped(tag.text)
-            for tag in self._items(folder)
-            if tag.name == "string" and not tag.children and not tag.text.lstrip().startswith(("@", "?"))
-            if tag.attributes.get(("", "translatable")) != "false" and ("", "product") not in tag.attributes
-        }
+    def string_names(self, home: Path) -> set[str]:
+        """Returns the names that a new string must not take: those like it anywhere, in any flavour or language."""
+        flavours = home.absolute().parent.parent.parent
+        return self._own_names | _own_names(
+            self.index, flavours.glob("*/res/values*") if flavours.name == "src" else ()
+        )
 
-    def has_string(self, name: str) -> bool:
-        return ("string", name) in self._named
-
-    def texts_of(self, value: str) -> set[str]:
-        """Returns what an attribute's value reads as, in any language. Empty where the project does not say."""
+    def text_of(self, value: str) -> str | None:
+        """Returns what an attribute's value reads as by default, or None where the project does not say."""
         if not value.startswith(("@", "?")):
-            return {unescaped(value)}
+            return unescaped(value)
         tags = self._named.get(("string", value.removeprefix("@string/")), [])
-        return {unescaped(tag.text) for tag in tags if not tag.children}
+        return next((unescaped(tag.text) for tag in tags if not tag.children), None)
 
     @cached_property
     def static_texts(self) -> set[str]:
@@ -68,47 +83,54 @@ class Resources:
         return {caption_key(unescaped(text)) for text in (*strings, *literals)} - {""}
 
     def value(self, tag: Tag, attribute: str) -> str | None:
-        """Returns `android:attribute`, from the tag or else from its style."""
-        if (own := tag.android(attribute)) is not None:
+        """Returns `android:attribute` or `app:attribute`, from the tag or else from its style."""
+        if (own := tag.attributes.get((ANDROID, attribute), tag.attributes.get((APP, attribute)))) is not None:
             return own
         name, seen = tag.attributes.get(("", "style"), "").removeprefix("@style/"), set()
         while name not in seen and (styles := self._named.get(("style", name))):
             seen.add(name)
             for item in (item for style in styles for item in style.children):
-                if _name(item) == f"android:{attribute}":
+                if _name(item).removeprefix("android:") == attribute:
                     return item.text.strip()
             name = styles[0].attributes.get(("", "parent"), name.rpartition(".")[0]).removeprefix("@style/")
         return None
 
-    def has_states(self, drawable: str, res_folder: Path) -> bool:
-        """Tells whether a drawable shows another picture when checked or selected, as opposed to pressed."""
-        for folder in {res_folder, self.home_of(res_folder).parent}:
-            for path in folder.glob(f"drawable*/{re.sub(r'[^A-Za-z0-9_]', '', drawable.rpartition('/')[2])}.xml"):
-                try:
-                    tags = read_xml(path).tags
-                except BadInput:
-                    continue
-                if tags[0].name == "level-list" or any(_MEANINGFUL_STATES & tag.attributes.keys() for tag in tags):
-                    return True
-        return False
+    def drawable(self, name: str, near: Path) -> Path | None:
+        """Returns a drawable's file: from the module of `near` if it has one, and a vector or the largest bitmap."""
+        paths = self._drawables.get(name)
+        module = module_of(near)
+        return max(paths, key=lambda it: (module_of(it) == module, it.suffix == ".xml", _size(it))) if paths else None
 
-    def translations(self, home: Path) -> dict[Path, str]:
-        """Returns the folders beside `home` that translate it, and their languages."""
-        beside = (folder for folder in self.values if folder.parent == home.parent and self.strings(folder))
-        return {folder: match[1] for folder in beside if (match := _LOCALE.fullmatch(folder.name))}
+    @cached_property
+    def _drawables(self) -> dict[str, list[Path]]:
+        found = defaultdict(list)
+        for path in self.index.paths(".xml", ".png", ".webp", ".svg"):
+            if path.parent.name.startswith(("drawable", "mipmap")):
+                found[path.name.partition(".")[0]].append(path)
+        return found
 
-    def stated_language(self, home: Path) -> str | None:
-        """Returns the language that `tools:locale` or the Gradle plugin's resources.properties states."""
-        for file in self.values.get(home, []):
-            if locale := file.tags[0].attributes.get((TOOLS, "locale")):
-                return locale.partition("-")[0].partition("_")[0].lower()
-        properties = home.parent / "resources.properties"
-        text = properties.read_text("latin-1") if properties.is_file() else ""
-        match = re.search(r"^\s*unqualifiedResLocale\s*=\s*([a-z]+)", text, re.MULTILINE)
-        return match[1] if match else None
+    @cached_property
+    def _own_names(self) -> set[str]:
+        return _own_names(self.index, iter(self.index.values_folders))
+
+    @cached_property
+    def _named(self) -> dict[tuple[str, str], list[Tag]]:
+        named = defaultdict(list)
+        for folder in self.index.values_folders:
+            for tag in () if _TRANSLATION.fullmatch(folder.name) else self._items(folder):
+                named[tag.attributes.get(("", "type"), tag.name), _name(tag)].append(tag)
+        return named
 
     def _items(self, folder: Path) -> Iterator[Tag]:
-        return (tag for file in self.values.get(folder, []) for tag in file.tags[0].children)
+        return (tag for file in self.files(folder).values() if file for tag in file.tags[0].children)
+
+
+def has_states(drawable: Path | None) -> bool:
+    """Tells whether a drawable shows another picture when checked or selected, as opposed to pressed."""
+    with suppress(BadInput):
+        tags = read_xml(drawable).tags if drawable and drawable.suffix == ".xml" else []
+        return any(tag.name == "level-list" or _MEANINGFUL_STATES & tag.attributes.keys() for tag in tags)
+    return False
 
 
 def caption_key(text: str) -> str:
@@ -116,52 +138,15 @@ def caption_key(text: str) -> str:
     return text.casefold().strip(" :*：")
 
 
+def _own_names(index: SourceIndex, folders: Iterator[Path] | tuple[()]) -> set[str]:
+    """Searches the bytes, so that a name counts even in a file that does not parse or is in UTF-16."""
+    contents = (index.contents(path).replace(b"\0", b"") for folder in folders for path in folder.glob("[!.]*.xml"))
+    return {name.decode() for data in contents if b"a11y" in data for name in _STRING_NAME.findall(data)}
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size
+
+
 def _name(tag: Tag) -> str:
     return tag.attributes.get(("", "name"), "")
-
-
-class Target(NamedTuple):
-    tag: Tag
-    attribute: str
-
-
-def target_of(declaration: Declaration, is_field: bool, label: str, resources: Resources) -> Target:
-    """Chooses the tag and attribute to set. A field gets the caption that says its label, or else a hint."""
-    tag = declaration.tag
-    if declaration.in_menu:
-        return Target(tag, "title")
-    if not is_field:
-        return Target(tag, "contentDescription")
-    matching = [
-        other
-        for other in declaration.file.tags
-        if other.name.endswith("TextView") and other is not tag and other.android("labelFor") is None
-        if caption_key(label) in {caption_key(text) for text in resources.texts_of(other.android("text") or "")}
-    ]
-    return Target(matching[0], "labelFor") if len(matching) == 1 else Target(tag, "hint")
-
-
-def is_labelled(declaration: Declaration, is_field: bool, resources: Resources) -> bool:
-    tag = declaration.tag
-    if any(id_name(other.android("labelFor") or "") == tag.id for other in declaration.file.tags):
-        return True
-    values = [resources.value(tag, name) for name in ("contentDescription", "title", "hint")]
-    if is_field and tag.parent and tag.parent.name.endswith("TextInputLayout"):
-        values.append(resources.value(tag.parent, "hint"))
-    if any(value and value.strip() and value != "@null" for value in values):
-        return True
-    text = None if is_field else resources.value(tag, "text")
-    # An icon font's glyph is no name, but text that cannot be looked up may be one.
-    return bool(text and text != "@null" and any(map(spoken, resources.texts_of(text) or {text})))
-
-
-def is_decoration(tag: Tag, resources: Resources) -> bool:
-    hidden = resources.value(tag, "importantForAccessibility") in ("no", "noHideDescendants")
-    return hidden or resources.value(tag, "contentDescription") == "@null"
-
-
-def icon_of(tag: Tag) -> str:
-    """Returns the drawable that it shows, or nothing where code or a style sets that."""
-    values = {name: value for (space, name), value in tag.attributes.items() if not space.endswith("/tools")}
-    drawables = (values.get(name, "") for name in _ICON_ATTRIBUTES)
-    return next((value for value in drawables if "drawable/" in value or "mipmap/" in value), "")

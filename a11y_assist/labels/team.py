@@ -33,13 +33,16 @@ def selector_of(element: Element, locators: Locators, suggestion: Suggestion | N
     has_id = UNNAMED not in locator.element
     # All checkboxes look alike, and look different when ticked.
     by_neighbour = element.widget in _NAMED_BY_NEIGHBOUR or element.checkable
-    icon_hash = "" if by_neighbour else hash_icon(locators.screen.crop(element.box))
+    # A pager or a list looks different on every screen.
+    is_page = element.widget is Widget.PAGER or locators.screen.is_page(element)
+    icon_hash = "" if by_neighbour or is_page else hash_icon(locators.screen.crop(element.box))
     shared = not has_id or locator.row or locators.names[locator.element] > 1
-    beside = text_beside(element) if shared and (by_neighbour or (suggestion and suggestion.copied)) else ""
+    is_copied = suggestion and suggestion.copied and not is_page
+    beside = text_beside(element) if shared and (by_neighbour or is_copied) else ""
     if has_id:
         return Selector(id=locator.element, icon_hash=icon_hash, beside=beside)
     return Selector(
-        path=locator.element if icon_hash or beside else _exact_path(locator, locators),
+        path=locator.element if icon_hash or beside or is_page else _exact_path(locator, locators),
         icon_hash=icon_hash,
         beside=beside,
     )

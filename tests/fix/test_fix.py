@@ -8,6 +8,7 @@ import pytest
 from a11y_assist.config import CONFIG_FILE
 from a11y_assist.errors import BadInput
 from a11y_assist.fix import SourceIndex, patch
+from a11y_assist.fix.tables.table import MACHINE_MADE
 from tests.icons import cell, guess, run, save_capture, stand_in_for_model
 from tests.trees import PACKAGE, button, node, text
 
@@ -70,13 +71,16 @@ def test_a_label_reaches_every_variant_in_the_files_own_style():
         .decode()
         .replace("\t\ta:src", "\t\ta:contentDescription='@string/a11y_share'\n\t\ta:src"),
         STRINGS: before[STRINGS].decode().replace("</res", '    <string name="a11y_share">Share</string>\n</res'),
+        (german := RES / "values-de/strings.xml"): before[german]
+        .decode()
+        .replace("</res", f'    <!-- {MACHINE_MADE} -->\n    <string name="a11y_share">Teilen</string>\n</res'),
     }
-    assert "values-de: a11y_share" in result.stderr
+    assert "Machine-translated" in result.stderr and "Translations now needed" not in result.stderr
 
 
 def test_menus_fields_modules_and_flavours():
     reviewed(search="Search", cart="Cart", email="Email", coupon="Coupon code", next="Next", upgrade="Upgrade")
-    fix("--write")
+    assert "values-de/strings.xml: a11y_coupon_code, a11y_upgrade" in fix("--write").stderr
     home = HOME.read_text()
     assert 'ic_menu_search" android:contentDescription="@string/find"/>' in home
     assert '"@string/email_caption" android:labelFor="@+id/email" />' in home
@@ -118,7 +122,7 @@ def test_aapt2_links_the_result_and_reads_each_label_as_given(windows):
     if windows:
         as_on_windows()
     reviewed(**dict(zip(["share", "cart", "next", "coupon"], AWKWARD, strict=True)), email="Email", upgrade="Upgrade")
-    assert "Labelled 6 controls" in fix("--write").stderr
+    assert "Labelled 7 controls" in fix("--write").stderr
     parts = [f"../{number}.zip" for number in range(3)]
     for folder, part in zip(Path().glob("*/src/*/res"), parts, strict=True):
         aapt2("compile", "--dir", folder, "-o", part)
@@ -145,12 +149,12 @@ def test_guesses_are_shown_but_written_only_with_all(monkeypatch):
         ("logo", "Shop", "marks it as decoration"),
         ("transport", "Play", "has states"),
         ("wish", "Wish list", "has states"),
-        ("action", "Add", "several meanings"),
+        ("action", "Go", "several declarations"),
         ("banner", "Offers", "<include>"),
         ("sort_order", "Sort", "code sets its picture"),
         ("made_in_code", "Zoom", "made in code or by a library"),
-        ("android:id/home", "Back", "the platform's"),
-        ("", "Back", "it has no id"),
+        ("android:id/home", "Back", "no declaration"),
+        ("", "Back", "no declaration"),
     ],
 )
 def test_what_a_fixed_string_would_get_wrong_is_listed(monkeypatch, id_, label, expected):
@@ -190,7 +194,7 @@ def test_a_rows_data_is_not_made_a_string_even_when_accepted(monkeypatch):
     capture(others=[node("RecyclerView", (0, 300, 1080, 2000), row)])
     run("review", "../shots", answers="a\n")
     result = fix()
-    assert not result.stdout and "row's text" in result.stderr and "row.title" in result.stderr
+    assert not result.stdout and "row's text" in result.stderr and "contentDescription = title" in result.stderr
 
 
 def test_compose_gets_its_line_and_a_snippet():
@@ -213,8 +217,8 @@ def test_a_label_goes_only_among_strings_of_its_language(monkeypatch, resources,
     STRINGS.write_text(resources, "utf-8")
     stand_in_for_model(monkeypatch, {"share": guess("Share")})
     capture("share")
-    assert "not in the language" in fix("--all").stderr
-    reviewed(share="Share")
+    assert f">{native}</string>" in fix("--all").stdout
+    reviewed(share="Share this offer")
     assert "not in the language" in fix().stderr
     reviewed(share=native)
     fix("--write")

@@ -63,7 +63,7 @@ def test_saving_keeps_what_people_wrote(before):
     after, config = CONFIG_FILE.read_bytes().decode(), load_config()
     assert "# Ours" in after and "# agreed" in after and after.count("\r") == after.count("\n") * ("\r" in before)
     assert [label.text for label in config.labels][-2:] == ["Play", "Add"]
-    assert config.severities == {"small-target": "info"}
+    assert config.severities["small-target"] == "info"
 
 
 def test_ctrl_c_loses_nothing(monkeypatch):
@@ -77,3 +77,12 @@ def test_ctrl_c_loses_nothing(monkeypatch):
     monkeypatch.setattr("builtins.input", type_then_interrupt)
     assert run("review", "shots", "--config", "team.toml").exit_code == 130
     assert [label.text for label in load_config(Path("team.toml")).labels] == ["Play"]
+
+
+def test_a_guess_too_weak_to_say_is_not_offered_and_a_pager_is_asked_about_once(monkeypatch):
+    stand_in_for_model(monkeypatch, {"pager": guess("Pages", 0.01, alternatives=("Area",))})
+    for name in ("play", "plus", "minus"):
+        pager = node("FrameLayout", (0, 300, 1080, 2000), id="pager", clickable=True)
+        save_capture(Path(f"pages/{name}.xml"), pager, icons={cell(0): name})
+    result = run("review", "pages", answers="a\n2\n")
+    assert "1 of 1" in result.stdout and "Pages" not in result.stdout and not CONFIG_FILE.exists()

@@ -1,0 +1,1 @@
+"""The places where a project keeps its strings, and their translations."""
