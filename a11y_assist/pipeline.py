@@ -381,13 +381,13 @@ def _worker_pipeline(key: UUID, settings: Settings, predictor: Predictor | None)
 
 
 def report_picture(screen: Screen) -> bytes | None:
-    """Encodes the screenshot of what `Pipeline.shareable` returned as a small WebP."""
+    """Encodes the screenshot of what `Pipeline.shareable` returned as a small JPEG. WebP would take 7 times as long."""
     image = screen.image
     if image is None or not screen.windows.app:
         return None
     encoded = io.BytesIO()
-    factor = max(1, round(min(image.size) / _PICTURE_SIDE), max(image.size) // 4000)  # WebP ends at 16,383 px
-    image.reduce(factor).save(encoded, "WEBP", quality=70, method=1)
+    factor = max(1, round(min(image.size) / _PICTURE_SIDE), max(image.size) // 4000)  # for very long ones
+    (image.reduce(factor) if factor > 1 else image).save(encoded, "JPEG", quality=70)
     return encoded.getvalue()
 
 

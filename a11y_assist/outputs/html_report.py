@@ -1,97 +1,136 @@
 """The audit as one self-contained page. Its template, style and script are in `page/`."""
 
-import io
 import re
 from base64 import b64encode
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from functools import cache
 from hashlib import sha256
-from pathlib import Path
+from itertools import islice
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
-from PIL import Image
+from markupsafe import Markup, escape
 
 from a11y_assist.fix.snippets import snippets
 from a11y_assist.outputs import wording
-from a11y_assist.outputs.summary import NOUNS, Problem, ReportOptions, Summary
+from a11y_assist.outputs.conformance import Checked, Verdict, how_checked
+from a11y_assist.outputs.marks import TagLayout, crop_around
+from a11y_assist.outputs.problems import Problem
+from a11y_assist.outputs.summary import NO_CLAIM, NOUNS, STANDARDS, ReportOptions, Summary
 from a11y_assist.outputs.terminal import printable
 from a11y_assist.results import Finding, ScreenResult
+from a11y_assist.rules.criteria import EN_301_549
+from a11y_assist.rules.rule import digest
 from a11y_assist.screen import Box
 from a11y_assist.version import __version__
 
 _PAGE = Path(__file__).parent / "page"
 _COLOUR = re.compile(r"#[0-9A-Fa-f]{6}")
-_CROP_SIZE = 224, 160
-_MOST_UNFOLDED = 150
-"""With more problems and screens than this, lists start folded."""
+_MOST_UNFOLDED = 30
+"""With more screens than this, their table and their transcripts start folded."""
 _MOST_APPS = 3
+_MOST_CROPS = 4
+_MOST_SITES = 3
+
+
+class _Anchors:
+    """Names parts of the page by what they show, so that a link holds in the next run's report too."""
+
+    def __init__(self) -> None:
+        self._used: Counter[str] = Counter()
+
+    def name(self, kind: str, *parts: object) -> str:
+        name = f"{kind}-{digest(*parts)[:10]}"
+        self._used[name] += 1
+        return name if self._used[name] == 1 else f"{name}-{self._used[name]}"
+
+
+class _Mark(NamedTuple):
+    card: "_Card"
+    box: Box
+    tag: Box | None
+    """Where its number goes, unless the picture is too crowded there."""
+
+
+class _Sheet:
+    """A screen, with its problems drawn on it."""
+
+    def __init__(self, screen: ScreenResult, name: str, anchors: _Anchors) -> None:
+        self.screen, self.name, self.title = screen, name, screen.title or screen.package or "Screen"
+        self.anchor = anchors.name("screen", screen.package, PureWindowsPath(screen.source).name, screen.title)
+        self.checked = how_checked(screen)
+        self.display = Box(0, 0, *screen.size)
+        self.tags = TagLayout(self.display)
+        self.marks: list[_Mark] = []
+        self.cards: Counter[_Card] = Counter()
+        self.cards_at: dict[Box, list[_Card]] = defaultdict(list)
+
+    @property
+    def picture(self) -> Markup:
+        return Markup(f"data:image/jpeg;base64,{b64encode(self.screen.picture or b'').decode()}")
+
+    @property
+    def outlines(self) -> list[_Mark]:
+        """The marks in the order of painting: no large one may keep the pointer from a small one."""
+        return sorted(self.marks, key=lambda mark: (mark.box.area, mark.card.number), reverse=True)
+
+    def mark(self, card: "_Card", box: Box) -> None:
+        """Marks must come worst first, as the first ones get the best spots for their tags."""
+        self.cards[card] += 1
+        self.cards_at[box].append(card)
+        self.marks.append(_Mark(card, box, self.tags.place(box, card.number)))
+
+
+class _Crop(NamedTuple):
+    sheet: _Sheet
+    finding: Finding
+    view: Box
+    caption: str
 
 
 class _Card:
     """A problem, with the number that marks it on screenshots."""
 
-    def __init__(self, number: int, problem: Problem) -> None:
+    def __init__(
+        self, number: int, problem: Problem, sheets: list[_Sheet], anchors: _Anchors, options: ReportOptions
+    ) -> None:
         self.number, self.problem, self.finding = number, problem, problem.finding
-        self.label = self.finding.offered_label
+        self.anchor = anchors.name("problem", *problem.key)
+        self.name, self.label = wording.element_name(self.finding), self.finding.offered_label
+        self.places = [(sheets[here[0].screen], len(here)) for here in problem.by_screen]
+        self.crops = list(islice(_crops(problem, sheets), _MOST_CROPS))
         self.snippets = snippets(self.finding, varies=bool(problem.other_labels))
-        evidence = self.finding.evidence.items()
-        self.colours = [(name.replace("_", " "), value) for name, value in evidence if _COLOUR.fullmatch(str(value))]
-        self.crop = ""
-
-
-class _Mark(NamedTuple):
-    card: _Card
-    box: Box
-    tag: Box
-    """Where its number goes."""
-
-
-@dataclass
-class _Sheet:
-    """A screen, with its problems drawn on it."""
-
-    screen: ScreenResult
-    name: str
-    marks: list[_Mark] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self.width, self.height = (max(1, side) for side in self.screen.size)
-        self.unit = max(2, self.width // 16)
-        self.picture = _data_url(self.screen.picture) if self.screen.picture else ""
-        self.wireframe = [] if self.picture else [control.bounds for control in self.screen.elements]
-        self._tag_ends: dict[tuple[int, int], int] = {}
+        self.sites = options.locate(self.finding.resource_id)[:_MOST_SITES]
+        facts = [(name.replace("_", " "), value) for name, value in self.finding.evidence.items()]
+        self.colours = [(name, value) for name, value in facts if _COLOUR.fullmatch(str(value))]
+        self.facts = [(name, _fact(value)) for name, value in facts if str(value).strip()]
 
     @property
-    def cards(self) -> list[tuple[_Card, int]]:
-        return list(Counter(mark.card for mark in self.marks).items())
+    def keywords(self) -> str:
+        """What Find should match, beyond the card's own text."""
+        words = [self.problem.package, *(sheet.title for sheet, _ in self.places)]
+        for _, _, finding in self.problem.occurrences:
+            words += finding.resource_id, finding.fingerprint, finding.label or "", finding.row_text or ""
+        return " ".join(dict.fromkeys(filter(None, words)))
 
-    def mark(self, card: _Card, finding: Finding) -> None:
-        """Tags sit side by side on the outline's top edge: on a wide one at the right, clear of its text."""
-        box, unit = finding.bounds, self.unit
-        width = unit * (3 + 2 * len(str(card.number))) // 5
-        start = box.right - 2 * width if box.width > self.width // 2 else box.left - unit // 2
-        left = self._tag_ends.get(box[:2], max(0, start))
-        left, top = min(left, self.width - width), max(0, box.top - 3 * unit // 4)
-        self._tag_ends[box[:2]] = left + width
-        self.marks.append(_Mark(card, box, Box(left, top, left + width, top + unit)))
 
-    def crop_for_cards(self) -> None:
-        """Gives its crop to each of this screen's problems that has none yet."""
-        waiting = [mark for mark in self.marks if not mark.card.crop]
-        if not (waiting and self.screen.picture):
-            return
-        image = Image.open(io.BytesIO(self.screen.picture))
-        scale = image.width / self.width
-        for card, box, _ in waiting:
-            shown = Box(*(round(edge * scale) for edge in box)).intersection(Box(0, 0, *image.size))
-            if not card.crop and not shown.empty:
-                crop, encoded = image.crop(shown), io.BytesIO()
-                crop.thumbnail(_CROP_SIZE)
-                crop.save(encoded, "WEBP", quality=85, method=1)
-                card.crop = _data_url(encoded.getvalue())
+def _crops(problem: Problem, sheets: list[_Sheet]) -> Iterator[_Crop]:
+    """Yields a crop of each control that the problem covers, but one for a control that only recurs."""
+    seen: set[object] = set()
+    for index, _, finding in problem.occurrences:
+        sheet, label = sheets[index], finding.offered_label
+        caption = finding.label or (label and label.hedged) or ""
+        view = crop_around(finding.bounds, sheet.display)
+        control = caption or bool(finding.row_text) or view
+        if view and sheet.screen.picture and control not in seen:
+            seen.add(control)
+            yield _Crop(sheet, finding, view, caption)
+
+
+def _fact(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 class _Inline(NamedTuple):
@@ -100,42 +139,45 @@ class _Inline(NamedTuple):
     """For the page's content security policy, which lets nothing else run."""
 
 
-def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
-    summary = Summary(results)
-    cards = [_Card(number, problem) for number, problem in enumerate(summary.problems, 1)]
-    sheets = [_Sheet(screen, name) for screen, name in zip(summary.screens, summary.names, strict=True)]
+def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[str]:
+    summary, anchors = Summary(results), _Anchors()
+    sheets = [_Sheet(screen, name, anchors) for screen, name in zip(summary.screens, summary.names, strict=True)]
+    cards = [_Card(number, problem, sheets, anchors, options) for number, problem in enumerate(summary.problems, 1)]
     for card in cards:
         for occurrence in card.problem.occurrences:
-            sheets[occurrence.screen].mark(card, occurrence.finding)
-    for sheet in sheets:
-        sheet.crop_for_cards()
-    apps = list(dict.fromkeys(screen.package for screen in summary.screens if screen.package))
+            sheets[occurrence.screen].mark(card, occurrence.finding.bounds)
+    apps = sorted(share.name for share in summary.by_app if share.name)
+    as_text = cache(lambda text: escape(printable(text)))
     templates = Environment(
         loader=FileSystemLoader(_PAGE),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,  # Markup is our own
+        finalize=lambda value: as_text(value) if type(value) is str else value,  # Markup is our own
     )
-    return templates.get_template("report.html.jinja").generate(
+    page = templates.get_template("report.html.jinja").stream(
         summary=summary,
         cards=cards,
         sheets=sheets,
-        apps=wording.counted(len(apps), "app") if len(apps) > _MOST_APPS else ", ".join(apps),
-        unfolded=len(cards) + len(sheets) <= _MOST_UNFOLDED,
+        apps=apps,
+        subject=wording.counted(len(apps), "app") if len(apps) > _MOST_APPS else ", ".join(apps),
+        unfolded=len(sheets) <= _MOST_UNFOLDED,
+        standard=STANDARDS[summary.standard],
         style=_inline("report.css"),
         script=_inline("report.js"),
         version=__version__,
         nouns=NOUNS,
         wording=wording,
+        no_claim=NO_CLAIM,
+        en_301_549=EN_301_549,
+        Checked=Checked,
+        Verdict=Verdict,
     )
+    page.enable_buffering(1000)
+    return page
 
 
 def _inline(name: str) -> _Inline:
     code = (_PAGE / name).read_text("utf-8")
     return _Inline(Markup(code), f"sha256-{b64encode(sha256(code.encode()).digest()).decode()}")
-
-
-def _data_url(webp: bytes) -> str:
-    return Markup(f"data:image/webp;base64,{b64encode(webp).decode()}")

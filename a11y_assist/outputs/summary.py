@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from a11y_assist.outputs.conformance import Checked, Outcome, how_checked, outcomes
+from a11y_assist.outputs.problems import Problem, ranked_problems
 from a11y_assist.outputs.wording import about_screen, change_sentence, counted, hidden_remark
-from a11y_assist.results import Finding, ScreenResult, Severity, Standard
+from a11y_assist.results import ScreenResult, Severity, Standard
 from a11y_assist.rules import rules_of
 from a11y_assist.rules.rule import Rule
 
@@ -18,6 +20,8 @@ NO_APP_SCREEN = "No screen of an app was seen, so nothing was checked. Unlock th
 
 
 NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+STANDARDS = {Standard.ANDROID: "Android's guidelines", Standard.WCAG22_AA: "WCAG 2.2 level AA"}
+NO_CLAIM = "A rule covers only a part of its criterion, so “No fault found” is no claim of conformance."
 
 
 @dataclass(frozen=True)
@@ -55,50 +59,26 @@ class Tally:
         return level is not None and any(severity.at_least(level) for severity in self.findings)
 
 
-class Occurrence(NamedTuple):
-    screen: int
-    """An index into `Summary.screens`."""
-    name: str
-    finding: Finding
-
-
-@dataclass(frozen=True)
-class Problem:
-    """One fault, wherever it occurs."""
-
-    occurrences: list[Occurrence]
-
-    @property
-    def finding(self) -> Finding:
-        return self.occurrences[0].finding
-
-    @property
-    def by_screen(self) -> list[list[Occurrence]]:
-        return [
-            list(occurrences) for _, occurrences in groupby(self.occurrences, key=lambda occurrence: occurrence.screen)
-        ]
-
-    @property
-    def other_labels(self) -> str:
-        """Rows that share a view can each need their own words, which one suggestion would hide."""
-        first = self.finding.offered_label
-        labels = (occurrence.finding.offered_label for occurrence in self.occurrences)
-        others = list(dict.fromkeys(f'"{it.hedged}"' for it in labels if it and not (first and it.text == first.text)))
-        more = f" and {len(others) - 3:,} more" if len(others) > 3 else ""
-        return f"Suggested in its other places: {', '.join(others[:3])}{more}." if others else ""
-
-    def where(self, most: int) -> str:
-        screens = self.by_screen
-        named = [here[0].name + (f" ({len(here)} times)" if len(here) > 1 else "") for here in screens[:most]]
-        rest = f" and {counted(len(screens) - most, 'more screen')}" if len(screens) > most else ""
-        rows = list(dict.fromkeys(f'"{it.finding.row_text}"' for it in self.occurrences if it.finding.row_text))
-        in_rows = f"; in the rows {', '.join(rows[:most])}{' and others' * (len(rows) > most)}" if rows else ""
-        return ", ".join(named) + rest + in_rows
-
-
 class Section(NamedTuple):
     rule: Rule
     problems: list[Problem]
+
+
+class Share(NamedTuple):
+    """An app's or a screen's share of the problems."""
+
+    name: str
+    screens: list[int]
+    """Indexes into `Summary.screens`."""
+    counts: Counter[Severity]
+    checked: Counter[Checked]
+
+    @property
+    def state(self) -> str:
+        """Says how much was checked, so that a count of 0 never passes for clean."""
+        if len(self.screens) == 1:
+            return next(iter(self.checked)).value
+        return ", ".join(f"{self.checked[how]:,} {how.value.lower()}" for how in Checked if self.checked[how])
 
 
 class Summary:
@@ -111,10 +91,41 @@ class Summary:
         audited = (screen for screen in self.screens if screen.audited and not screen.error)
         self.standard = next((screen.standard for screen in audited), Standard.ANDROID)
         self.rules = rules_of(self.standard)
-        self.sections = _sections(self.screens, self.names, self.rules)
-        self.problems = [problem for section in self.sections for problem in section.problems]
+        self.problems = ranked_problems(self.screens, self.names)
         self.severities = Counter(problem.finding.severity for problem in self.problems)
         self.unreadable = [about_screen(screen.source, screen.error) for screen in self.screens if screen.error]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """The problems by rule, each rule in the place of its worst."""
+        by_rule = defaultdict(list)
+        for problem in self.problems:
+            by_rule[problem.finding.rule].append(problem)
+        return [Section(self.rules[rule], problems) for rule, problems in by_rule.items()]
+
+    @cached_property
+    def by_app(self) -> list[Share]:
+        apps: dict[str, Share] = {}
+        for index, screen in enumerate(self.screens):
+            share = apps.setdefault(screen.package, Share(screen.package, [], Counter(), Counter()))
+            share.screens.append(index)
+            share.checked[how_checked(screen)] += 1
+        for problem in self.problems:
+            apps[problem.package].counts[problem.finding.severity] += 1
+        return sorted(apps.values(), key=_worst_first)
+
+    @cached_property
+    def by_screen(self) -> list[Share]:
+        named = enumerate(zip(self.names, self.screens, strict=True))
+        shares = [Share(name, [index], Counter(), Counter([how_checked(screen)])) for index, (name, screen) in named]
+        for problem in self.problems:
+            for here in problem.by_screen:
+                shares[here[0].screen].counts[problem.finding.severity] += 1
+        return sorted(shares, key=_worst_first)
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return outcomes(self.screens, self.problems, self.standard)
 
     @property
     def headline(self) -> str:
@@ -172,6 +183,10 @@ class Summary:
         return gaps
 
 
+def _worst_first(share: Share) -> list[int]:
+    return [*(-share.counts[level] for level in Severity), -share.checked[Checked.NOT_AT_ALL]]
+
+
 def _some(sources: list[str]) -> str:
     return sources[0] + (f" and {len(sources) - 1:,} more" if len(sources) > 1 else "")
 
@@ -180,18 +195,3 @@ def _common_folder(sources: list[str]) -> str:
     """Returns the folder that all sources share. They are text, not paths: a serial, or a member of a zip."""
     folders = (re.findall(r"[^/\\]*[/\\]", source) for source in sources)
     return "".join(parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False)))
-
-
-def _sections(screens: list[ScreenResult], names: list[str], rules: dict[str, Rule]) -> list[Section]:
-    """Groups findings by rule and problem: the worst first, and otherwise in the order of rules and screens."""
-    groups: dict[tuple[str, Severity, object], list[Occurrence]] = defaultdict(list)
-    for index, screen in enumerate(screens):
-        for finding in screen.findings:
-            key = finding.rule, finding.severity, finding.group or object()
-            groups[key].append(Occurrence(index, names[index], finding))
-    rank = list(Severity).index
-    by_rule: dict[str, list[Problem]] = {rule: [] for rule in rules}
-    for (rule, _, _), occurrences in sorted(groups.items(), key=lambda group: rank(group[0][1])):
-        by_rule[rule].append(Problem(occurrences))
-    sections = [Section(rules[rule], problems) for rule, problems in by_rule.items() if problems]
-    return sorted(sections, key=lambda section: rank(section.problems[0].finding.severity))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from a11y_assist.outputs.summary import NOUNS, Problem, ReportOptions, Summary
+from a11y_assist.outputs.problems import Problem
+from a11y_assist.outputs.summary import NOUNS, ReportOptions, Summary
 from a11y_assist.outputs.terminal import Line, line
 from a11y_assist.outputs.wording import element_name, provenance
 from a11y_assist.results import ScreenResult, Severity

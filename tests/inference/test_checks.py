@@ -80,7 +80,7 @@ def test_a_faint_screen_keeps_its_screenshot_and_fails_on_contrast(audit, name, 
 @pytest.mark.parametrize(("picture", "shown"), [("04-budget", True), ("06-sign-in", False)])
 def test_a_picture_whose_password_no_mask_covers_stays_out_of_the_report(run, picture, shown):
     report = run("audit", capture("04-budget", picture=picture), "--format", "html").stdout
-    assert ("data:image/webp" in report) is shown
+    assert ("data:image/jpeg" in report) is shown
 
 
 @pytest.mark.skipif(not HAS_ADB, reason="needs adb")

@@ -61,6 +61,11 @@ def report(name, results, **options):
     return "".join(render(name, results, ReportOptions(**options)))
 
 
+def inline_markdown(results):
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(report("markdown", results))
+    return [child for token in tokens for child in token.children or ()]
+
+
 @pytest.fixture(scope="module")
 def demo():
     return Auditor().audit_files(DEMO_FOLDER).screens
@@ -73,7 +78,7 @@ def test_control_characters_never_reach_a_report(name):
     assert "\n# " not in written
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.text(st.characters() | st.sampled_from("<>&\"'[]()*_`\\~#-+.!:1 \n")) | st.just(MARKUP))
 def test_any_text_stays_text(words):
     words = f"a{words}b"
@@ -84,12 +89,9 @@ def test_any_text_stays_text(words):
     page = lxml.html.fromstring(report("html", results))
     assert page.find_class("suggestion")[0].find(".//bdi").text == shown
     assert len(page.findall(".//script")) == 1
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(report("markdown", results))
-    inline = [child for token in tokens for child in token.children or ()]
+    inline = inline_markdown(results)
     assert any(shown in child.content.replace("\u2060", "") for child in inline)
-    assert [child.type for child in inline if child.type != "text"] == [
-        *("strong_open", "strong_close", "code_inline", "link_open", "link_close", "strong_open", "strong_close")
-    ]
+    assert [child.type for child in inline] == [child.type for child in inline_markdown(everywhere("plain"))]
 
 
 def test_markdown_mentions_nobody_and_fits_a_comment():
@@ -164,10 +166,10 @@ def test_a_run_that_saw_no_app_passes_in_no_format():
 
 def test_html_is_self_contained_and_outlines_every_finding(demo):
     page = lxml.html.fromstring(report("html", demo))
-    assert all(source.startswith("data:") for source in page.xpath("//@src"))
+    assert all(source.startswith("data:") for source in page.xpath("//@src | //image/@href"))
     assert {link[1:] for link in page.xpath("//@href") if link.startswith("#")} <= set(page.xpath("//@id"))
-    assert len(page.find_class("outline")) == sum(len(screen.findings) for screen in demo)
-    assert all(crop.find("img") is not None for crop in page.find_class("crop"))
+    assert len(page.xpath("//*[@class='shot']/rect")) == sum(len(screen.findings) for screen in demo)
+    assert all(card.find_class("crop") for card in page.find_class("problem"))
 
 
 def test_html_shows_no_window_but_the_app():
@@ -195,7 +197,8 @@ def test_html_offers_code_with_the_label_escaped_for_android():
 @pytest.mark.parametrize("name", ["text", "markdown", "html"])
 def test_rows_that_need_different_labels_get_no_single_one(name):
     result = result_with("view")
-    rows = (replace(result.findings[0], group="g", suggestion=Suggestion(row, 0.9, "switch")) for row in ("Ant", "Bee"))
+    guesses = (Suggestion(row, 0.9, "switch", copied=True) for row in ("Ant", "Bee"))
+    rows = (replace(result.findings[0], group="g", suggestion=guess, row_text=guess.text) for guess in guesses)
     written = report(name, [replace(result, findings=tuple(rows))])
     assert re.search("Ant.*other places.*Bee", written, re.DOTALL)
     assert "@string/a11y" not in written

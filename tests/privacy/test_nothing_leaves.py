@@ -29,7 +29,7 @@ def has_ink(image, box):
 
 
 def pictures(html):
-    found = re.findall(r'<img src="data:image/webp;base64,([\w+/=]+)" width', html)
+    found = re.findall(r"data:image/jpeg;base64,([\w+/=]+)", html)
     return [Image.open(io.BytesIO(base64.b64decode(each))) for each in found]
 
 

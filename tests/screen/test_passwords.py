@@ -88,7 +88,7 @@ def test_the_value_reaches_no_output(run, case):
         *(Path(name).read_text() for name in (*reports, "known.json")),
     ]
     assert not [output for output in outputs if VALUE in output.replace(" ", "")]
-    pictures = re.findall(r"data:image/webp;base64,([\w+/=]+)", Path("report.html").read_text())
+    pictures = re.findall(r"data:image/jpeg;base64,([\w+/=]+)", Path("report.html").read_text())
     assert pictures
     assert not any(shows_red(Image.open(io.BytesIO(base64.b64decode(each)))) for each in pictures)
 
