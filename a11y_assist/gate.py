@@ -1,6 +1,8 @@
 """Holds a run's results against the baseline. The command line, the API and the pytest plugin all pass through it."""
 
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 from a11y_assist.baseline import IN_BASELINE, Baseline, Update
@@ -10,9 +12,10 @@ from a11y_assist.results import ScreenResult
 from a11y_assist.rules import unvisited_screen
 
 
-def gate_outputs(baseline: object, *, pictures: bool) -> Output:
-    """Returns what a pipeline must put in its results for a gate."""
-    return Output.FINDINGS | (Output.SIGHTINGS if baseline else Output(0)) | (Output.PICTURE if pictures else Output(0))
+def gate_outputs(baseline: object, *, pictures: bool, tracing: bool = False) -> Output:
+    """Returns what a pipeline must put in its results for a gate. `tracing` is for finding controls in the source."""
+    wanted = {Output.SIGHTINGS: baseline, Output.PICTURE: pictures, Output.NAMELESS: tracing}
+    return reduce(or_, (output for output, given in wanted.items() if given), Output.FINDINGS)
 
 
 class Gate:

@@ -35,7 +35,8 @@ BaselineFile = Annotated[
 ]
 UpdateBaseline = Annotated[bool, typer.Option("--update-baseline", help="Accept the findings into the baseline.")]
 SourceFolder = Annotated[
-    Path | None, typer.Option("--source", metavar="DIR", help="The app's source, for SARIF to point at its lines.")
+    Path | None,
+    typer.Option("--source", metavar="DIR", help="The app's source, for SARIF's lines and the HTML's code."),
 ]
 Package = Annotated[
     str | None,
@@ -96,7 +97,8 @@ class AuditRun:
         protected = [*inputs, gating.baseline_file, labelling.config or CONFIG_FILE]
         self._gating, self._reports = gating, _reports(gating.outputs or [], gating.output_format, protected)
         self._printed = None if self._reports else gating.output_format or "text"
-        outputs = gate_outputs(gating.baseline_file, pictures="html" in (self._printed, *self._reports.values()))
+        html = "html" in (self._printed, *self._reports.values())
+        outputs = gate_outputs(gating.baseline_file, pictures=html, tracing=html and bool(gating.source))
         self.pipeline = labelling.pipeline(outputs, ocr=ocr, package=package, standard=gating.standard)
         self.shows_progress = not (self._printed == "json" and sys.stdout.isatty())
         self._options = _report_options(gating.fail_on, gating.source)
@@ -179,8 +181,10 @@ def _report_options(fail_on: str, source: Path | None) -> "ReportOptions":
     if not source:
         return ReportOptions(level)
     from a11y_assist.fix import SourceIndex
+    from a11y_assist.fix.project import Project
+    from a11y_assist.fix.tracing import Tracer
 
     index = SourceIndex(source)
     for problem in index.problems:
         notify(problem)
-    return ReportOptions(level, index.locate)
+    return ReportOptions(level, index.locate, Tracer(Project(index)))

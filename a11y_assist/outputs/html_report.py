@@ -13,7 +13,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from a11y_assist.fix.snippets import snippets
+from a11y_assist.fix.snippets import code_for
 from a11y_assist.outputs import wording
 from a11y_assist.outputs.conformance import Checked, Verdict, how_checked
 from a11y_assist.outputs.marks import TagLayout, crop_around
@@ -101,7 +101,9 @@ class _Card:
         self.name, self.label = wording.element_name(self.finding), self.finding.offered_label
         self.places = [(sheets[here[0].screen], len(here)) for here in problem.by_screen]
         self.crops = list(islice(_crops(problem, sheets), _MOST_CROPS))
-        self.snippets = snippets(self.finding, varies=bool(problem.other_labels))
+        self.snippets = code_for(
+            self.finding, options.tracer, self.places[0][0].screen, varies=bool(problem.other_labels)
+        )
         self.sites = options.locate(self.finding.resource_id)[:_MOST_SITES]
         facts = [(name.replace("_", " "), value) for name, value in self.finding.evidence.items()]
         self.colours = [(name, value) for name, value in facts if _COLOUR.fullmatch(str(value))]

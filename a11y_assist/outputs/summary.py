@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from a11y_assist.outputs.conformance import Checked, Outcome, how_checked, outcomes
 from a11y_assist.outputs.problems import Problem, ranked_problems
@@ -15,6 +15,9 @@ from a11y_assist.outputs.wording import about_screen, change_sentence, counted, 
 from a11y_assist.results import ScreenResult, Severity, Standard
 from a11y_assist.rules import rules_of
 from a11y_assist.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from a11y_assist.fix.tracing import Tracer
 
 NO_APP_SCREEN = "No screen of an app was seen, so nothing was checked. Unlock the device, open the app and try again."
 
@@ -29,7 +32,9 @@ class ReportOptions:
     fail_on: Severity | None = Severity.ERROR
     """JUnit marks findings from this level up as failures."""
     locate: Callable[[str], Sequence[tuple[Path, int]]] = lambda _: []
-    """The source files and lines that declare a resource id, for SARIF."""
+    """The source files and lines that declare a resource id."""
+    tracer: "Tracer | None" = None
+    """Finds a control's site in the source, for the HTML's code. It needs results made with `Output.NAMELESS`."""
 
 
 def failing_level(fail_on: str) -> Severity | None:

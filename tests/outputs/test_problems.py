@@ -1,6 +1,7 @@
 """What the HTML and the Markdown say of a run: its problems, their order, the summaries and the criteria."""
 
 import re
+import shutil
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -165,6 +166,18 @@ def test_a_rule_that_did_not_run_clears_no_criterion():
 def test_hiding_a_finding_clears_no_criterion(hidden_by, verdict):
     faint = finding("logo", "text-contrast", Severity.WARNING, hidden_by=hidden_by)
     assert rows([result("a", hidden=(faint,))], "html")["1.4.3"][2] == verdict
+
+
+def test_with_the_source_the_code_is_for_the_controls_own_site(run):
+    shutil.copytree(Path(__file__).parents[1] / "fix" / "project", "project")
+    Path("a.xml").write_bytes(dump(button((100, 400, 300, 600), id="share")))
+    Path("a11y-assist.toml").write_text('[[label]]\nid = "share"\ntext = "Send basket"\n')
+    written = run("audit", "a.xml", "--no-model", "--format=html", "--source=project").stdout
+    snippets = lxml.html.fromstring(written).find_class("snippet")
+    assert [(Path(it.findtext("span")).name, it.findtext("code")) for it in snippets] == [
+        ("home.xml:8", 'android:contentDescription="@string/a11y_send_basket"'),
+        ("strings.xml", '<string name="a11y_send_basket">Send basket</string>'),
+    ]
 
 
 BOXES = st.builds(Box, *[st.integers(-100, 1400)] * 4)
