@@ -11,6 +11,7 @@ from a11y_assist.baseline.file import read_baseline, write_baseline
 from a11y_assist.baseline.grades import Grade, worst
 from a11y_assist.baseline.matching import Entry, pair
 from a11y_assist.baseline.screens import KnownScreen, ScreenIndex
+from a11y_assist.identity.screens import same_screen
 from a11y_assist.results import ScreenResult
 from a11y_assist.rules import lost_label
 
@@ -73,12 +74,19 @@ class Baseline:
         captures, known = ScreenIndex(self._seen.values()), {screen.place for screen in self._screens}
         alike = {screen: captures.alike(screen) for screen in wanted}
         taken = {it.place for screen in wanted for it in alike[screen] if it.title == screen.title} | known
+        by_frame = defaultdict(list)  # the index gives only a few of many captures that are built alike
+        for shown in self._seen.values():
+            by_frame[shown.package, shown.signature.frame].append(shown)
         missing = []
         # A capture under a title that is not known shows other data, and answers for one known screen.
         for screen in sorted(wanted, key=lambda screen: screen.optional):
             if screen.place in places or any(it.title == screen.title for it in alike[screen]):
                 continue
-            if spare := next((it for it in alike[screen] if it.place not in taken), None):
+            built_alike = by_frame[screen.package, screen.signature.frame]
+            while built_alike and built_alike[-1].place in taken:
+                built_alike.pop()
+            more = [it for it in built_alike[-1:] if same_screen(it.signature, screen.signature)]
+            if spare := next((it for it in (*alike[screen], *more) if it.place not in taken), None):
                 taken.add(spare.place)
                 places.add(screen.place)
             else:

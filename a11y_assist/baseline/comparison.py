@@ -52,9 +52,9 @@ def compare(result: ScreenResult, alike: Sequence[KnownScreen]) -> ScreenResult:
     groups = _by_name(result.coverage.sightings).items()
     pairs = [each for name, now in groups if name in before for each in counterparts(now, before[name])]
     pair_at = {(it.now.locator.element, it.now.bounds): it for it in pairs}
-    lost = {(it.now.locator.element, it.now.bounds): it for it in pairs if _has_lost_label(it)}
-    grades = _known_grades(result, alike)
     scrolled = _has_scrolled(pairs)
+    lost = {(it.now.locator.element, it.now.bounds): it for it in pairs if _has_lost_label(it, scrolled)}
+    grades = _known_grades(result, alike)
     new, known = [], []
     for finding in result.findings:
         place = finding.locator.element, finding.bounds
@@ -112,10 +112,10 @@ def _why_new(finding: Finding, known: Sequence[Grade], pair: Counterpart | None)
     return None
 
 
-def _has_lost_label(pair: Counterpart) -> bool:
+def _has_lost_label(pair: Counterpart, scrolled: bool) -> bool:
     """A control that scrolling has cut may have lost no more than the sight of its text."""
     now, before, _ = pair
-    return bool(before.label) and not now.speaks and (not now.cut or now.peer.at == before.at)
+    return bool(before.label) and not now.speaks and not (now.cut and (scrolled or now.peer.at != before.at))
 
 
 def _changes(pairs: Sequence[Counterpart]) -> Iterator[ChangedLabel]:

@@ -126,6 +126,8 @@ def sightings(findings: Iterable[Finding], skipped: Iterable[Skipped], locators:
     for finding in findings:
         if finding.severity is Severity.ERROR:
             errors[finding.bounds].add(finding.rule)
+        if finding.evidence.get("width_cut") or finding.evidence.get("height_cut"):
+            unseen[finding.bounds].add(finding.rule)
     for item in skipped:
         if item.bounds and RULES[item.rule].severity is Severity.ERROR:
             errors[item.bounds].add(item.rule)
