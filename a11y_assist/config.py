@@ -65,8 +65,9 @@ class Config:
         """Splits findings into those to report and those to hide, at the team's severities."""
         shown, hidden = [], []
         for finding in findings:
-            if finding.rule in self.severities:
-                finding = replace(finding, severity=self.severities[finding.rule])
+            setting = finding.rule if finding.rule in self.on else _FOLLOWS.get(finding.rule, finding.rule)
+            if severity := self.severities.get(finding.rule) or self.severities.get(setting):
+                finding = replace(finding, severity=severity)
             if suppression := next((item for item in self.suppressions if item.covers(finding)), None):
                 hidden.append(replace(finding, hidden_by=f"suppressed: {suppression.reason}"))
             else:
@@ -93,7 +94,7 @@ def load_config(path: Path | None = None) -> Config:
     for key in stored:
         _require_known(key, ("format", "standard", "rules", "suppress", "label"), "key", str(path))
     settings = dict(_rule_settings(stored.get("rules", {}), f"{path}, [rules]"))
-    settings = {rule: settings[leader] for rule, leader in _FOLLOWS.items() if leader in settings} | settings
+    settings = {rule: "off" for rule, leader in _FOLLOWS.items() if settings.get(leader) == "off"} | settings
     return Config(
         severities={rule: Severity(setting) for rule, setting in settings.items() if setting not in ("on", "off")},
         on=frozenset(rule for rule, setting in settings.items() if setting != "off"),

@@ -115,6 +115,8 @@ def _why_new(finding: Finding, known: Sequence[Grade], pair: Counterpart | None)
 def _has_lost_label(pair: Counterpart, scrolled: bool) -> bool:
     """A control that scrolling has cut may have lost no more than the sight of its text."""
     now, before, _ = pair
+    if scrolled and now.locator.at and now.peer.at[0] != before.at[0]:  # an id-less neighbour of one that has left
+        return False
     return bool(before.label) and not now.speaks and not (now.cut and (scrolled or now.peer.at != before.at))
 
 

@@ -75,8 +75,9 @@ def same_screen(first: Signature, second: Signature) -> bool:
 def _worded_apart(first: Signature, second: Signature) -> bool:
     if (first.title or second.title) and without_numbers(first.title) == without_numbers(second.title):
         return False
-    if first.heading and second.heading and first.heading != second.heading:
-        return _overlap(first.words, second.words, _mean) < _WORDS_UNDER_OTHER_HEADINGS
+    if first.heading and second.heading:
+        shared = _overlap(first.words, second.words, _mean)
+        return first.heading != second.heading and shared < _WORDS_UNDER_OTHER_HEADINGS
     return _overlap(first.words, second.words, min) < _WORDS_AFTER_A_SCROLL
 
 

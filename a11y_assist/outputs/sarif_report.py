@@ -19,6 +19,7 @@ _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: 
 # GitHub shows 5,000 results and 100 locations of each, and refuses an upload that has far more.
 _MOST_RESULTS = 5_000
 _MOST_LOCATIONS = 100
+_MOST_ROWS = 5
 
 Occurrences = Sequence[tuple[Finding, ScreenResult]]
 
@@ -84,10 +85,14 @@ def _result(occurrences: Occurrences, options: ReportOptions) -> dict[str, Any]:
     first, *others = [*options.locate(finding.resource_id), *captures][:_MOST_LOCATIONS]
     # GitHub tells alerts apart by the second key alone, and would otherwise fill it in from the capture's first line.
     keys = ("a11yAssist/v1", "primaryLocationLineHash") if finding.fingerprint else ()
+    rows = list(
+        dict.fromkeys(f'"{it.row_text}"' for it, _ in occurrences if it.row_text not in (None, finding.row_text))
+    )
+    other_rows = f" Also in the rows {', '.join(rows[:_MOST_ROWS])}{' and others' * (len(rows) > _MOST_ROWS)}."
     return {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.severity],
-        "message": _message(finding_sentence(finding)),
+        "message": _message(finding_sentence(finding) + other_rows * bool(rows)),
         "locations": [_location(*first)],
         "relatedLocations": [{"id": number, **_location(*occurrence)} for number, occurrence in enumerate(others, 1)],
         "partialFingerprints": dict.fromkeys(keys, finding.fingerprint),

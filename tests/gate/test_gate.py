@@ -147,6 +147,17 @@ def test_a_fault_that_a_scroll_only_brings_into_view_is_not_new(audit):
     assert [audit(save("terms", page(2100)), *more).exit_code for more in ([], [KNOWN])] == [1, 0]
 
 
+def test_many_screens_that_are_built_alike_may_all_show_other_data(audit):
+    def capture(prefix):
+        for number in range(40):
+            save(number, heading(f"{prefix} {number}", id="title"), button((40, 400, 180, 540), id="share"))
+
+    capture("Fern")
+    audit("shots", KNOWN, "--update-baseline", "--jobs=1")
+    capture("Palm")
+    assert audit("shots", KNOWN, "--jobs=1").exit_code == 0
+
+
 def test_a_lost_label_fails_even_where_no_other_rule_would(audit):
     def page(words):
         return save("photo", heading("Photo", id="title"), node("ImageView", (0, 400, 1080, 900), id="it", desc=words))

@@ -22,7 +22,7 @@ def save_rows(titles, flat=False):
 def test_speech_findings_and_reports_name_the_row(monkeypatch, flat):
     stand_in_for_model(monkeypatch, {"bin": guess("Delete")})
     save_rows(["Rent", "Seeds"], flat)
-    (screen,) = json.loads(run("audit", "a.xml", "--format", "json").stdout)["screens"]
+    (screen,) = json.loads(run("audit", "a.xml", "--dpi=420", "--format", "json").stdout)["screens"]
     spoken = [it["speech"] for it in screen["elements"] if not it["label"]]
     assert spoken == ["Delete, button, suggested, for Rent", "Delete, button, suggested, for Seeds"]
     assert [(it["suggestion"], it["row_text"]) for it in screen["findings"]] == [

@@ -14,7 +14,9 @@ import pytest
 from PIL import Image
 
 from a11y_assist.pipeline import Pipeline, Settings
-from a11y_assist.sources import DEMO_FOLDER
+from a11y_assist.sources import DEMO_FOLDER, find_captures
+from a11y_assist.sources.recording import Recorder
+from a11y_assist.watch.follower import Analyser
 from device.rig import HAS_ADB
 
 CASES = Path(__file__).parent / "cases"
@@ -39,6 +41,16 @@ def test_a_report_does_not_picture_a_password(run, case, options):
     (picture,) = pictures(run("audit", CASES / f"{case}.xml", "--format=html", *options).stdout)
     assert has_ink(Image.open(CASES / f"{case}.png"), VALUES[case])
     assert not has_ink(picture, VALUES[case]) and has_ink(picture, (40, 100, 600, 560))
+
+
+def test_a_recording_does_not_picture_a_drawn_password_without_the_model():
+    pipeline = Pipeline(Settings(use_model=False))
+    analyser = Analyser(pipeline, Recorder(Path("shots")), None, print)
+    screen = find_captures(CASES / "drawn.xml")[0].load()
+    canvas = analyser.canvas_follower()
+    analyser.keep(screen, analyser.run(screen, canvas), "key", canvas)
+    (saved,) = map(Image.open, Path("shots").rglob("*.png"))
+    assert not has_ink(saved, VALUES["drawn"]) and has_ink(saved, (40, 100, 600, 560))
 
 
 def test_a_password_in_a_small_web_view_is_not_pictured(run):
