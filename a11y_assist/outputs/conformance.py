@@ -155,4 +155,4 @@ def _add_gaps(table: Mapping[str, Outcome], screens: Sequence[ScreenResult], rul
     unseen = len(screens) - len(seen) + sum(map(_is_mostly_unseen, seen))
     if unseen or not seen:
         for outcome in (outcome for outcome in table.values() if outcome.rules):
-            outcome.gaps.append(f"{counted(unseen, 'screen')} not checked" if unseen else "no screen was checked")
+            outcome.gaps.append(f"{counted(unseen, 'screen')} mostly unchecked" if unseen else "no screen was checked")

@@ -123,7 +123,7 @@ def _crops(problem: Problem, sheets: list[_Sheet]) -> Iterator[_Crop]:
     seen: set[object] = set()
     for index, _, finding in problem.occurrences:
         sheet, label = sheets[index], finding.offered_label
-        caption = finding.label or (label and label.hedged) or ""
+        caption = finding.label or (label.text if label else "")
         view = crop_around(finding.bounds, sheet.display)
         control = caption or bool(finding.row_text) or view
         if view and sheet.screen.picture and control not in seen:
