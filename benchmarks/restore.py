@@ -12,8 +12,9 @@ import shutil
 import subprocess
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
+
+from lxml import etree
 
 from a11y_assist.fix import SourceIndex
 from a11y_assist.fix.naming import Namer
@@ -69,7 +70,7 @@ def _measure(root: Path, namer: Namer, rows: list[dict[str, object]]) -> tuple[C
     after, again = _plan(root, namer)
     counts["broken"] = len({*after.unparsed, *after.index.problems} - {*before.unparsed, *before.index.problems})
     counts["second run"] = sum(not it.reason for it in again.outcomes)
-    return counts, _link(plan, root.parent / "aapt2")
+    return counts, _link(plan, root.parent)
 
 
 def _plan(root: Path, namer: Namer) -> tuple[Project, Plan]:
@@ -105,43 +106,43 @@ def _row(outcome: Outcome, root: Path, developer: str | None) -> dict[str, objec
 
 
 def _link(plan: Plan, scratch: Path) -> str:
-    """Compiles each patched layout, then links each module's strings with a layout that names those that were used.
+    """Compiles each patched file, then links each module's strings with a layout that names those that were used.
 
     The app's own layouts cannot be linked without the resources of its libraries.
     """
-    patched = [it for it in plan.outcomes if not it.reason and it.site and it.site.strings.file]
-    by_table: dict[Path, list[Outcome]] = {}
-    for outcome in patched:
-        assert outcome.site and outcome.site.strings.file
-        if (path := outcome.site.strings.file.path).parent.parent.name == "res":
-            by_table.setdefault(path, []).append(outcome)
-    if not by_table or not (shutil.which("aapt2") and _FRAMEWORK.exists()):
-        return "not run" if by_table else ""
-    for folder in ("res/layout", "layouts"):
-        (scratch / folder).mkdir(parents=True)
-    (manifest := scratch / "AndroidManifest.xml").write_text('<manifest package="a.b"/>')
-    for path, outcomes in by_table.items():
+    modules: dict[Path, list[Outcome]] = {}
+    for outcome in plan.outcomes:
+        table = outcome.site and outcome.site.strings.file
+        if not outcome.reason and table and table.path.parent.parent.name == "res":
+            modules.setdefault(table.path.parent, []).append(outcome)
+    if not modules or not (shutil.which("aapt2") and _FRAMEWORK.exists()):
+        return "not run" if modules else ""
+    for values, outcomes in modules.items():
+        res = Path(tempfile.mkdtemp(dir=scratch))
+        translated = {it.path.parent for it in plan.translations if it.path.parent.parent == values.parent}
+        for folder in {values, *translated}:
+            (res / folder.name).mkdir()
+            (res / folder.name / "strings.xml").write_bytes(_plain_strings(folder))
         views = (f'<View android:tag="@string/{entry.key}"/>' for it in outcomes for entry in it.entries)
-        (stub := scratch / "res/layout/used.xml").write_text(f"<merge {_ANDROID}>{''.join(views)}</merge>")
+        (res / "layout").mkdir()
+        (res / "layout/used.xml").write_text(f"<merge {_ANDROID}>{''.join(views)}</merge>")
+        (manifest := scratch / "AndroidManifest.xml").write_text('<manifest package="a.b"/>')
         layouts = {it.site.file.path for it in outcomes if it.site and it.site.file.path.suffix == ".xml"}
-        compiled = Path(tempfile.mkdtemp(dir=scratch))
         for command in (
-            ["compile", "--legacy", "-o", scratch / "layouts", stub, *layouts],
-            ["compile", "--legacy", "-o", compiled, stub, *_string_files(path, plan)],
-            ["link", "-I", _FRAMEWORK, "--manifest", manifest, "-o", scratch / "app.apk"],
+            ["compile", "--legacy", "-o", scratch, res / "layout/used.xml", *layouts],
+            ["compile", "--legacy", "-o", scratch / "res.zip", "--dir", res],
+            ["link", "-I", _FRAMEWORK, "--manifest", manifest, "-o", scratch / "app.apk", scratch / "res.zip"],
         ):
-            command += compiled.iterdir() if command[0] == "link" else ()
             if (done := subprocess.run(["aapt2", *map(str, command)], capture_output=True, text=True)).returncode:
                 return next(line for line in done.stderr.splitlines() if "error" in line)
     return "links"
 
 
-def _string_files(default: Path, plan: Plan) -> Iterator[Path]:
-    res = default.parent.parent
-    yield from (
-        it for it in default.parent.glob("*.xml") if b"<string " in it.read_bytes() and b"<style" not in it.read_bytes()
-    )
-    yield from (it.path for it in plan.translations if it.translated and it.path.parent.parent == res)
+def _plain_strings(folder: Path) -> bytes:
+    """Gathers a folder's strings, less those that refer to other resources."""
+    found = (it for path in folder.glob("*.xml") for it in etree.parse(path).iterfind("string"))
+    plain = (it for it in found if not (it.text or "").lstrip().startswith(("@", "?")))
+    return b"<resources>%s</resources>" % b"".join(etree.tostring(it, with_tail=False) for it in plain)
 
 
 if __name__ == "__main__":

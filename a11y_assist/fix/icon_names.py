@@ -26,7 +26,8 @@ class Reading(NamedTuple):
 
 
 def name_words(name: str) -> list[str]:
-    return [word for word in id_words(name) if word not in _NOISE]
+    words = id_words(name)
+    return [word for word in words if word not in _NOISE] or [word for word in words if word == "image"]
 
 
 def class_of(icon: Icon) -> str | None:

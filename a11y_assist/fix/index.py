@@ -22,6 +22,10 @@ _VIEW_FOLDER = re.compile(r"(layout|menu)(-.+)?")
 _RESOURCE_FOLDER = re.compile(r"(layout|menu|values|drawable|mipmap)(-.+)?")
 _BUILD_FILES = ("build.gradle", "build.gradle.kts", "AndroidManifest.xml")
 _PACKAGE = re.compile(r"""\b(applicationId|namespace|package)\s*=?\s*["']([\w.]+)["']""")
+_DEPENDENCY = re.compile(
+    rb"""^\s*(?:implementation|api)[\s(]+(?:project\((?:path\s*[:=]\s*)?["']:([\w:-]+)["']|projects\.([\w.]+))""",
+    re.MULTILINE,
+)
 _TEST_TAG = re.compile(rb"""test(?:Tag\s*[(=]\s*(?:tag\s*=\s*)?|ID=\{?)["']([^"'$]+)["']""")
 SCRIPT_TYPES = (".tsx", ".jsx", ".js")
 
@@ -96,6 +100,18 @@ class SourceIndex:
     def declarations(self, name: str) -> list[Declaration]:
         """Returns the views and menu items that have an id, which is given without its package."""
         return self._declarations.get(name, [])
+
+    def dependencies(self, module: Path) -> list[Path]:
+        """Returns the modules of the index that a module's Gradle file has every build depend on."""
+        scripts = (self.contents(module / name) for name in _BUILD_FILES[:2] if (module / name).is_file())
+        named = (b"".join(groups).decode() for script in scripts for groups in _DEPENDENCY.findall(script))
+        wanted = {re.sub(r"[-_]", "", re.sub("[:.]", "/", name)).lower() for name in named}
+        folders = {module_of(folder) for folder in self.values_folders}
+        return sorted(
+            it
+            for it in folders
+            if re.sub(r"[-_]", "", Path(os.path.relpath(it, self.root)).as_posix()).lower() in wanted
+        )
 
     def paths(self, *suffixes: str) -> list[Path]:
         """Returns the files of some types. One that is linked under several names is listed once."""

@@ -35,6 +35,8 @@ _PLUMBING = frozenset(
     listener callback haptic feedback perform slight modifier clickable size padding dp but""".split()  # noqa: SIM905
 )
 _GOING_THERE = frozenset({"show", "open", "navigate", "go", "launch", "display", "dialog", "screen", "page", "sheet"})
+_ABBREVIATIONS = {"prev": "previous", "inc": "increase", "dec": "decrease", "del": "delete", "fav": "favorite"}
+_NOT_TELLING = {None, "open", "show", "hide", "menu", "select", "enable", "disable", "skip", "info", "home", "account"}
 _KEY_FILLER = frozenset({"tooltip", "label", "content", "description", "desc", "title", "cd"})
 _LONGEST_PHRASE = 5
 _SHORT_HANDLER = 4  # names: about one call
@@ -68,7 +70,7 @@ class Namer:
         owner = site.owner.removesuffix("State")
         own_names = [site.id, *[owner] * owner.endswith(("Button", "Icon", "Action"))]
         names = [*own_names, *site.handler]
-        cues = {word for name in names for word in id_words(name)}
+        cues = {word for name in names for word in _spelled_out(name)}
         if reading := read_name(icon, cues):
             words = [*id_words(reading.label), *_telling(site.id)]
         else:
@@ -96,7 +98,8 @@ class Namer:
             return None
         others = tuple(it for it in (guess.text, *guess.alternatives) if it.casefold() != text.casefold())[:2]
         # Any other string, such as "Network error", may be a message that the handler shows.
-        is_action = meaning_of(text) and len(site.handler) <= _SHORT_HANDLER
+        is_own = text in self._phrases(site.strings).get(_stems(_telling(site.id)), ())
+        is_action = is_own or (meaning_of(text) and len(site.handler) <= _SHORT_HANDLER)
         confidence = max(guess.confidence, _CORROBORATED) if agrees or is_action else _DOUBTED
         return replace(
             guess, text=text, meaning=meaning_of(text), confidence=confidence, alternatives=others, copied=False
@@ -125,7 +128,11 @@ def _element(box: Box, class_name: str) -> Element:
 
 
 def _telling(name: str) -> list[str]:
-    return [word for word in id_words(name) if word not in _PLUMBING and word not in ID_FILLER]
+    return [word for word in _spelled_out(name) if word not in _PLUMBING and word not in ID_FILLER]
+
+
+def _spelled_out(name: str) -> list[str]:
+    return [_ABBREVIATIONS.get(word, word) for word in id_words(name)]
 
 
 def _stems(words: Sequence[str] | Set[str]) -> frozenset[str]:
@@ -159,12 +166,15 @@ def _is_doubtful(
         is_busy = site.in_row or any(map(_telling, site.handler))
         if not reading.is_clear or (reading.label == "Close" and is_busy):
             return True
-    if said & _stems(cues) or (reading and reading.is_supported):
+    if reading and reading.is_supported:
         return False
-    # Its name starts with another action, or it has a name and the guess is not even the icon's.
-    actions = {meaning_of(word) for word in own_words} - {None, "open", "show", "menu"}
-    is_icons = reading or said >= _stems(name_words(icon.name))
-    return bool(actions - {guess.meaning}) or bool(any(len(word) > 3 for word in own_words) and not is_icons)
+    # Its name, or the one call that it makes, is of another action: `forward()` behind a reply arrow.
+    called = (word for name in site.handler for word in _telling(name)) if len(site.handler) <= _SHORT_HANDLER else ()
+    actions = {meaning_of(word) for word in (*own_words, *called)} - _NOT_TELLING
+    if actions and guess.meaning not in actions:
+        return True
+    is_grounded = reading or said & _stems(cues) or said >= _stems(name_words(icon.name))
+    return not is_grounded and any(len(word) > 3 for word in own_words)
 
 
 def _phrases_of(table: StringTable) -> dict[frozenset[str], list[str]]:

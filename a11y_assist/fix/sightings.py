@@ -17,6 +17,7 @@ from a11y_assist.labels.team import same_control
 from a11y_assist.language.meanings import STATES_BY_MEANING, meaning_of
 from a11y_assist.language.words import words_of
 from a11y_assist.results import Finding, Origin, Remedy, ScreenResult, Suggestion
+from a11y_assist.screen.element import TOGGLES
 
 _ENOUGH_FORMS = 10
 
@@ -90,7 +91,10 @@ class Sightings:
             by_row = len({form.beside for form in self.forms} - {""}) > 1
             yield Reason.ROW_DATA if by_row else Reason.HAS_STATES if is_state else Reason.SEVERAL_MEANINGS
         origins = {finding.suggestion and finding.suggestion.origin for finding in self.findings}
-        if len(self.forms) > 1 and origins != {Origin.TEAM}:
+        agreeing = sum(it.text == self.label.text for it in self.suggestions) if self.label else 0
+        # Where the source fixes the icon, a few other pictures only mean that it was covered or cut off.
+        is_fixed = self.site and self.site.icons[0].name and not self.site.obstacle and self.site.widget not in TOGGLES
+        if len(self.forms) > 1 and origins != {Origin.TEAM} and not (is_fixed and 2 * agreeing > len(self.findings)):
             yield Reason.ROW_DATA if any(form.beside for form in self.forms) else Reason.SEVERAL_MEANINGS
         if (
             not self.reviewed

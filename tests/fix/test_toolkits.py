@@ -124,6 +124,12 @@ def test_compose_leaves_alone_what_is_decorative_merged_or_cleared(body):
     assert sites() == []
 
 
+@pytest.mark.parametrize(("handler", "icon"), [("unlock()", "Send"), ("untrack(it)", "Close"), ("go()", "ExpandMore")])
+def test_a_guess_that_the_code_leaves_open_or_contradicts_is_not_patched(handler, icon):
+    compose(f"IconButton({{ {handler} }}) {{ Icon(Icons.Filled.{icon}, null) }}")
+    assert [it["reason"] for it in sites()] == ["weak_guess"]
+
+
 def test_compose_follows_wrappers_and_lists_one_that_takes_no_label():
     wrappers = """package shop.ui
 @Composable
@@ -247,9 +253,12 @@ class _RoundState extends State<Round> {
     assert "Round(icon: Icons.share, tooltip: 'Share', onTap: go)" in read(PAGE)
 
 
-def test_a_lookup_that_is_out_of_scope_is_not_used():
+@pytest.mark.parametrize(
+    "code", ["Widget bar() => #;", "class A extends State<B> { static const a = #; }", "f(context) { const a = #; }"]
+)
+def test_a_lookup_that_is_out_of_scope_is_not_used(code):
     flutter("null")
-    write({PAGE: "Widget bar() => IconButton(icon: Icon(Icons.share));\n"})
+    write({PAGE: code.replace("#", "IconButton(icon: Icon(Icons.share))")})
     assert [it["reason"] for it in fix_all()] == ["no_string_access"]
 
 

@@ -54,6 +54,14 @@ def test_static_finds_each_kind_of_icon_control(monkeypatch):
     assert 'app:navigationContentDescription="@string/up"' in read(MAIN)
 
 
+def test_a_layout_uses_the_module_that_holds_the_apps_strings(monkeypatch):
+    use_echo(monkeypatch)
+    view = layout('<ImageButton android:src="@drawable/ic_search" />')
+    write({f"ui/i18n/{VALUES}": strings(find="Search"), f"phone/{MAIN}": view, f"watch/{MAIN}": view})
+    write({"phone/build.gradle": "dependencies {\n    implementation project(':ui:i18n')\n}"})
+    assert [it["string"] for it in fix_all()] == ["find", None]
+
+
 def test_a_vector_drawable_is_drawn_as_a_screen_shows_it():
     write({"play.xml": vector("M8,5L19,12L8,19z"), "empty.xml": vector("nonsense"), "broken.png": b"no picture"})
     assert icons_match(hash_icon(draw_button(Path("app/play.xml").resolve())), hash_icon(icon("play")))

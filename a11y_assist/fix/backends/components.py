@@ -28,8 +28,10 @@ _LABEL_PARAMETER = re.compile(r"desc|tooltip|label|semantic|a11y|accessib", re.I
 _NAME = re.compile(rb"[A-Za-z_]\w*")
 _EMPTIES = re.compile(r"""[=(]\s*(""|'')""")
 _ROW_BUILDER = re.compile(r"(.*\.)?(items|itemsIndexed|forEach|forEachIndexed|map|mapIndexed|itemBuilder|renderItem)")
+_POPUP = re.compile(r"(Dropdown|DropdownMenu|Dialog|Popup)$")  # it is drawn in a window of its own
 _ROW_TITLE = re.compile(r"(name|title|label)$", re.IGNORECASE)
 _MOST_HANDLER_NAMES = 24
+_SHORT_HANDLER = 120  # characters: a statement or two
 _MOST_TEXTS = 3
 
 
@@ -267,6 +269,8 @@ class Toolkit(ABC, Generic[File]):
             return None
         if component:
             return self._drawing_of(file, call, component)
+        if _POPUP.search(call.name):
+            return _Drawing()
         inside = [argument.value for argument in call.arguments if argument.name in self.SLOTS]
         return self._together(file, inside) if self.CONTAINERS.fullmatch(call.name) else None
 
@@ -368,7 +372,7 @@ class Toolkit(ABC, Generic[File]):
         code = self.handler_code(file, call, component)
         names = [file.expression(node).text for it in code for node in file.identifiers(_NAME, it)]
         names = [name for name in names if name not in ("prev", "prevState")]  # React's name for a state's old value
-        empties = ["clear"] * any(_EMPTIES.search(it.text) for it in code)
+        empties = ["clear"] * any(len(it.text) < _SHORT_HANDLER and _EMPTIES.search(it.text) for it in code)
         return (*names[:_MOST_HANDLER_NAMES], *empties, *component.own_handler)
 
     def handler_code(self, file: File, call: Call, component: Component) -> list[Expression]:

@@ -23,7 +23,7 @@ from a11y_assist.fix.tables.table import Entry, StringTable
 File = TypeVar("File", DartFile, JsxFile)
 
 _ACCESSOR = re.compile(
-    rb"\b(?:t|tr|S|loc|locale|lang|intl|strings|translate|getString|LocaleKeys|\w*(?:[lL]10n|[iI]18n|[lL]ocalizations?))"
+    rb"\b(?:t|tr|S|loc|lang|intl|strings|getString|(?:[lL]ocale|locali[sz]e|translate)\w*|\w*(?:[lL]10n|[iI]18n|[lL]ocalizations?))"
     rb"\b(?=\s*[.(!)]|,\s)"
 )
 _QUOTED_KEY = re.compile(r"""([\w.]*\(?(['"]))([^'"$]+)(\2(?:\)|\.tr(?:\(\))?))""")

@@ -21,6 +21,7 @@ _TOUCHABLE = re.compile(
 )
 _WITH_ICON = re.compile(r"IconButton|FAB|Appbar\.Action|TextInput\.Icon|ToggleButton")
 _ICON_SET = re.compile(r"\w*Icons?|Ionicons|Octicons|Feather|FontAwesome\d?|AntDesign|Entypo|Fontisto|Foundation")
+_DRAWING = re.compile(r"Icon([A-Z]\w*)?(?<!Button)|\w+(Icon|Svg|SVG)")
 _ICON_SOURCE = re.compile(r"icon|lucide|phosphor|\.svg$", re.IGNORECASE)
 _LIKE_A_BUTTON = re.compile(r"Button|Touch|Pressable|Menu$|Action$")
 _PASSES_LABEL = re.compile(rb"accessibilityLabel=\{(props\.)?accessibilityLabel\b")
@@ -65,9 +66,9 @@ class ReactNative(LookupToolkit[JsxFile]):
         if _ICON_SET.fullmatch(name) and call.argument("name", "icon", "source", "as"):
             icon = tuple(map(Parameter, ("name", "icon", "source", "as")))
             return Component(tappable, icon=icon, label=label, captions=_CAPTIONS)
-        is_drawing = _ICON_SOURCE.search(source) or re.fullmatch(r"Icon[A-Z]\w*|\w+(Icon|Svg)", name)
-        if is_drawing and not call.argument(CONTENT) and not file.binding(name, call.node):
-            return Component(tappable, own_icon=(Icon(name.rpartition(".")[2]),), label=label)
+        if (_ICON_SOURCE.search(source) or _DRAWING.fullmatch(name)) and not call.argument(CONTENT):
+            is_variable = name == "Icon" or file.binding(name, call.node)
+            return Component(tappable, own_icon=(Icon("" if is_variable else name.rpartition(".")[2]),), label=label)
         return self._unread_button(call, source) if tappable and _LIKE_A_BUTTON.search(name) else None
 
     def _unread_button(self, call: Call, source: str) -> Component:

@@ -1,6 +1,7 @@
 """Android's XML layouts and menus."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -13,7 +14,7 @@ from a11y_assist.fix.resources import Resources, caption_key, has_states
 from a11y_assist.fix.sites import Change, Icon, Site
 from a11y_assist.fix.tables.android import AndroidTables
 from a11y_assist.fix.tables.table import Entry
-from a11y_assist.fix.xml_file import ANDROID, APP, TOOLS, Tag, id_name
+from a11y_assist.fix.xml_file import ANDROID, APP, TOOLS, Tag, XmlFile, id_name
 from a11y_assist.identity.locators import Selector
 from a11y_assist.language.words import spoken
 from a11y_assist.screen import Widget
@@ -96,6 +97,15 @@ class Views:
         return Icon()
 
     @cached_property
+    def _captioned(self) -> dict[str, list[XmlFile]]:
+        """The layouts whose `labelFor` names each id."""
+        found = defaultdict(list)
+        for file in self.resources.index.files:
+            for target in filter(None, (tag.android("labelFor") for tag in file.tags)):
+                found[id_name(target)].append(file)
+        return found
+
+    @cached_property
     def _code(self) -> ViewCode:
         return ViewCode(self.resources.index)
 
@@ -126,7 +136,7 @@ class Views:
             file=declaration.file,
             line=tag.line,
             kind=tag.name.rpartition(".")[2],
-            strings=self._tables.of(declaration.res_folder),
+            strings=self._tables.for_layout(declaration.res_folder),
             icons=[icon],
             id="" if navigation else tag.id,
             handler=[*re.findall(r"\w+", tag.android("onClick") or ""), *use.handler],
@@ -163,7 +173,9 @@ class Views:
         tag, value = declaration.tag, self.resources.value
         if attribute == _NAVIGATION:
             return _says_something(value(tag, attribute))
-        if tag.id and any(id_name(other.android("labelFor") or "") == tag.id for other in declaration.file.tags):
+        # A caption in a layout that lacks the id is for a view that the layout includes.
+        captioning, declaring = self._captioned.get(tag.id, ()), self.resources.index.declarations(tag.id)
+        if any(file is declaration.file or all(it.file is not file for it in declaring) for file in captioning):
             return True
         values = [value(tag, name) for name in ("contentDescription", "title", "hint")]
         if attribute == "hint":

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+from a11y_assist.fix.index import module_of
 from a11y_assist.fix.patch import Edit, SourceFile
 from a11y_assist.fix.resources import Resources
 from a11y_assist.fix.tables.table import Entry, StringTable, Translation
@@ -16,6 +17,7 @@ from a11y_assist.language.detection import language_of_locale
 MULTIPLATFORM_FOLDER = "composeResources"
 
 _LOCALE = re.compile(r"values-(?!car$|hdr$)(?:b\+)?([a-z]{2,3}(?:-r[A-Z]{2}|(?:\+\w+)*))")
+_CENTRAL = 4  # how many times the strings of its user a module needs to count as their home; set by judgement
 _NEW_FILE = b'<?xml version="1.0" encoding="utf-8"?>\n<resources>\n</resources>\n'
 
 
@@ -93,7 +95,17 @@ class AndroidTables:
         self.resources, self._language = resources, language
         self._tables: dict[Path, AndroidTable] = {}
         self._by_folder: dict[Path, AndroidTable] = {}
+        self._for_layouts: dict[Path, AndroidTable] = {}
         self._claimed: dict[str, str] = {}
+
+    def for_layout(self, res_folder: Path) -> AndroidTable:
+        """Returns the module's own table or, where the app keeps its strings in a module that this one uses, that."""
+        if res_folder not in self._for_layouts:
+            own = self.of(res_folder)
+            used = (self.of(it / "src/main/res") for it in self.resources.index.dependencies(module_of(res_folder)))
+            shared = max(used, key=lambda table: len(table.entries), default=own)
+            self._for_layouts[res_folder] = shared if len(shared.entries) > _CENTRAL * len(own.entries) else own
+        return self._for_layouts[res_folder]
 
     def of(self, res_folder: Path) -> AndroidTable:
         if res_folder not in self._by_folder:

@@ -73,10 +73,11 @@ class StringTable:
             return self._stated_language
         text = " ".join(self.entries.values())[:_SAMPLE]
         detected = detect_language(text) or ENGLISH
-        is_doubtful = text.isascii() and len(text) < _TELLING_LENGTH
-        if is_doubtful and (not catalogue_language(detected) or any(map(meaning_of, self.entries.values()))):
-            detected = ENGLISH
+        if len(text) >= _TELLING_LENGTH or not text.isascii():
+            return detected
         differing = sum(self.entries.get(key, words) != words for key, words in self.english.items())
+        if not catalogue_language(detected) or any(map(meaning_of, self.entries.values())):
+            return ENGLISH
         return "und" if detected == ENGLISH and differing > len(self.english) / 2 else detected
 
     @cached_property
@@ -156,10 +157,11 @@ class StringTable:
         if not keys and synonyms and meaning and not rest:
             keys = self._by_meaning.get(meaning)
 
-        def rank(key: str) -> tuple[int, bool, int]:
+        def rank(key: str) -> tuple[list[bool], bool, int]:
             """The key that says least else is the least likely to be of a homonym, like a card's "Back"."""
             own = self.entries[key]
-            return -len(set(_words(own)) & set(words)), own.isupper(), len(set(id_words(key)) - set(words))
+            lacking = [word not in _words(own) for word in words]
+            return lacking, own.isupper(), len(set(id_words(key)) - set(words))
 
         return min(keys, key=rank) if keys else None
 
