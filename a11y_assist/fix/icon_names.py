@@ -23,6 +23,8 @@ class Reading(NamedTuple):
     """The icon is seldom used for anything else, or the code around it says the same."""
     is_supported: bool = False
     """The code says the same."""
+    is_vague: bool = False
+    """Like a cross, it has so many uses that a row or a handler which does not confirm it leaves it open."""
 
 
 def name_words(name: str) -> list[str]:
@@ -58,4 +60,4 @@ def read_name(icon: Icon, cues: Set[str]) -> Reading | None:
     hinted = [label for label in row["labels"] if cues & set(_TABLE["cues"].get(label, "").split())]
     if supported := said or hinted:
         return Reading(max(supported, key=lambda label: label.count(" ")), True, True)
-    return Reading(row["labels"][0], row.get("usual", True))
+    return Reading(row["labels"][0], row.get("usual", True), is_vague=row.get("vague", False))

@@ -36,7 +36,21 @@ _PLUMBING = frozenset(
 )
 _GOING_THERE = frozenset({"show", "open", "navigate", "go", "launch", "display", "dialog", "screen", "page", "sheet"})
 _ABBREVIATIONS = {"prev": "previous", "inc": "increase", "dec": "decrease", "del": "delete", "fav": "favorite"}
-_NOT_TELLING = {None, "open", "show", "hide", "menu", "select", "enable", "disable", "skip", "info", "home", "account"}
+_NOT_TELLING = {
+    None,
+    "open",
+    "show",
+    "hide",
+    "menu",
+    "select",
+    "enable",
+    "disable",
+    "skip",
+    "more_options",
+    "info",
+    "home",
+    "account",
+}
 _KEY_FILLER = frozenset({"tooltip", "label", "content", "description", "desc", "title", "cd"})
 _LONGEST_PHRASE = 5
 _SHORT_HANDLER = 4  # names: about one call
@@ -91,7 +105,8 @@ class Namer:
         spelled = [_telling(name) for name in (*names, icon.name)]
         phrases = {_stems(it) for words in spelled for it in (words, [w for w in words if w not in _GOING_THERE])}
         texts = [text for phrase in phrases if len(phrase) > 1 for text in self._phrases(site.strings).get(phrase, ())]
-        usual = guess.text, *labels_of(icon)
+        # The model has read the handler too, so only the icon's name is a second witness.
+        usual = [*labels_of(icon), *[guess.text] * bool(icon.file or labels_of(icon))]
         ranked = [(any(_says(text, label) for label in usual), len(text), text) for text in texts]
         agrees, _, text = max(ranked, default=(False, 0, ""))
         if not text or (not agrees and guess.confidence >= CONFIDENT):
@@ -162,9 +177,8 @@ def _is_doubtful(
     """Tells whether the source leaves a guess open, or speaks against it. `own_words` are the control's own name."""
     said = _stems(content_words(guess.text))
     if reading and not reading.is_supported and _says(guess.text, reading.label):
-        # A cross removes and cancels as often as it closes, so a row or a telling handler has to confirm it.
-        is_busy = site.in_row or any(map(_telling, site.handler))
-        if not reading.is_clear or (reading.label == "Close" and is_busy):
+        is_open = reading.is_vague and (site.in_row or site.handler)
+        if is_open or not reading.is_clear:
             return True
     if reading and reading.is_supported:
         return False

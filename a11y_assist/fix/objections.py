@@ -50,5 +50,6 @@ def _names_one_state(site: ViewSite, label: Suggestion) -> bool:
     states = STATES_BY_MEANING.get(label.meaning or "")
     if states and states.drawn is not Drawn.ANY:
         is_plain = not split_meaning(label.text)[1]
-        return not reviewed or site.use.gets_picture or (states.drawn is Drawn.SWAPPED and is_plain)
+        if site.use.gets_picture or (is_plain and (states.drawn is Drawn.SWAPPED or not reviewed)):
+            return True
     return not reviewed and (label.icon in STATES_BY_ICON or not _STATE_ID_WORDS.isdisjoint(id_words(site.id)))

@@ -96,9 +96,26 @@ class Flutter(LookupToolkit[DartFile]):
 
     def _imports(self, file: DartFile, lookup: Lookup, others: Sequence[Lookup]) -> list[Edit] | None:
         """Returns the imports that a lookup needs: those for strings that most of its users have."""
+        getter = (
+            re.compile(rf"\bget {lookup.before.rstrip('.').rpartition('.')[2]}\b".encode())
+            if "(" not in lookup.before
+            else None
+        )
+
+        def is_extension(library: Path | str) -> bool:
+            """Tells whether a file defines the `l10n` of `context.l10n`."""
+            return bool(
+                getter
+                and isinstance(library, Path)
+                and library.is_file()
+                and getter.search(self.index.contents(library))
+            )
+
         users = {it.file for it in others if it[:2] == lookup[:2]}
         imports = [(self._library(user, it), user, it) for user in users for it in user.imports]
-        counts = Counter(library for library, _, it in imports if _STRINGS_IMPORT.search(it.source))
+        counts = Counter(
+            library for library, _, it in imports if _STRINGS_IMPORT.search(it.source) or is_extension(library)
+        )
         needed = {library for library, count in counts.items() if 2 * count > len(users)}
         missing = needed - {self._library(file, it) for it in file.imports}
         if not needed or (missing and file.is_part):

@@ -27,6 +27,8 @@ _SAMPLE = 20_000
 _KEY_LENGTH = 40
 _LONGEST_LABEL = 60
 _NOT_A_LABEL = re.compile(r"[%{}$<>\n?!:…]|\.$")
+_NEXT_BEST = {"navigation_drawer": "menu", "more_options": "menu", "close": "dismiss", "dismiss": "close"}
+"""The meaning whose string will do, as it is translated already, where the project has none for a label's own."""
 _EUROPEAN_PORTUGUESE = re.compile(r"pt[-_+]r?pt", re.IGNORECASE)
 
 
@@ -155,7 +157,7 @@ class StringTable:
         words, (meaning, rest) = _words(text), split_meaning(text)
         keys = self.labels.get(words) or self._by_text.get(text)
         if not keys and synonyms and meaning and not rest:
-            keys = self._by_meaning.get(meaning)
+            keys = self._by_meaning.get(meaning) or self._by_meaning.get(_NEXT_BEST.get(meaning, ""))
 
         def rank(key: str) -> tuple[list[bool], bool, int]:
             """The key that says least else is the least likely to be of a homonym, like a card's "Back"."""
