@@ -1,5 +1,6 @@
 """Reads and writes a11y-assist.toml: which rules count and how much, what is suppressed, and the team's labels."""
 
+import os
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, field, replace
@@ -14,6 +15,7 @@ from a11y_assist.labels.team import TeamLabel
 from a11y_assist.language.words import spoken
 from a11y_assist.results import Finding, Severity, Standard
 from a11y_assist.rules import RETIRED_RULES, RULES
+from a11y_assist.screen import Element
 from a11y_assist.storage import read_text, require_format, write_atomically
 
 CONFIG_FILE = Path("a11y-assist.toml")
@@ -21,6 +23,7 @@ CONFIG_FORMAT = 1
 
 _SELECTOR_KEYS = ("id", "place", "look", "beside")  # in the order of Selector's fields
 _SUPPRESSION_KEYS = ("rule", "reason", "id", "fingerprint")
+_FILL_KEYS = ("id", "hint", "env", "text")
 _SETTINGS = (*Severity, "on", "off")
 _FOLLOWS = {"unknown-density": "small-target", "lost-label": "missing-label"}
 """Rules that take another's setting, unless they have their own."""
@@ -81,18 +84,35 @@ class Config:
         return replace(finding, message=f"{finding.message} {advice} {finding.fingerprint}.", former=None)
 
 
+@dataclass(frozen=True, slots=True)
+class Fill:
+    """What `explore` types into a field, which is given by its id or its hint."""
+
+    id: str
+    hint: str
+    value: str = field(repr=False)
+
+    def is_for(self, element: Element) -> bool:
+        hints = (element.hint, element.description) if element.hint else (element.description, element.text)
+        return self.id in ("", element.id_name) and self.hint.casefold() in ("", *map(str.casefold, hints))
+
+
+@dataclass(frozen=True)
+class ExploreConfig:
+    """It is no part of Config, so that its values are never sent to a worker or a cluster."""
+
+    fills: tuple[Fill, ...] = ()
+    allow: frozenset[str] = frozenset()
+    """Ids and labels, in lower case, of the controls to tap whatever they seem to do."""
+    avoid: frozenset[str] = frozenset()
+
+
 def load_config(path: Path | None = None) -> Config:
     """Loads the file at `path`. Without one it loads the current folder's a11y-assist.toml, or else the defaults."""
     if path is None and not CONFIG_FILE.exists():
         return Config()
     path = path or CONFIG_FILE
-    try:
-        stored = tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"{path} is not valid TOML: {error}. Mend that line.") from error
-    require_format(stored.get("format", CONFIG_FORMAT), CONFIG_FORMAT, path)
-    for key in stored:
-        _require_known(key, ("format", "standard", "rules", "suppress", "label"), "key", str(path))
+    stored = _read(path)
     settings = dict(_rule_settings(stored.get("rules", {}), f"{path}, [rules]"))
     settings = {rule: "off" for rule, leader in _FOLLOWS.items() if settings.get(leader) == "off"} | settings
     return Config(
@@ -103,6 +123,36 @@ def load_config(path: Path | None = None) -> Config:
         labels=tuple(_label(*table) for table in _tables(stored, "label", (*_SELECTOR_KEYS, "text", "rejected"), path)),
         standard=_standard(stored.get("standard", Standard.ANDROID), str(path)),
     )
+
+
+def load_explore_config(path: Path | None = None) -> ExploreConfig:
+    """Loads what `explore` alone reads of the same file. A value that names an unset variable is an error."""
+    if path is None and not CONFIG_FILE.exists():
+        return ExploreConfig()
+    path = path or CONFIG_FILE
+    stored, where = _read(path), f"{path}, [explore]"
+    if not isinstance(lists := stored.get("explore", {}), dict):
+        raise BadInput(f'{where}: this should be a table, with lines such as avoid = ["Sync"].')
+    for key, names in lists.items():
+        _require_known(key, ("allow", "avoid"), "key", where)
+        if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+            raise BadInput(f'{where}: {key} should be a list of ids or labels, such as ["sync_button", "Sync"].')
+    tables = zip(_tables(stored, "fill", _FILL_KEYS, path), stored.get("fill", []), strict=False)
+    return ExploreConfig(
+        tuple(_fill(values, as_written.get("text", ""), place) for (values, place), as_written in tables),
+        **{key: frozenset(_bare_id(name.strip()).casefold() for name in names) for key, names in lists.items()},
+    )
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        stored = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid TOML: {error}. Mend that line.") from error
+    require_format(stored.get("format", CONFIG_FORMAT), CONFIG_FORMAT, path)
+    for key in stored:
+        _require_known(key, ("format", "standard", "rules", "suppress", "label", "explore", "fill"), "key", str(path))
+    return stored
 
 
 def save_label(path: Path, label: TeamLabel) -> None:
@@ -157,8 +207,25 @@ def _tables(
                 raise BadInput(f"{where}: {key} should be text. Put it in quotes.")
         values = {key: value.strip() for key, value in table.items()}
         if "id" in values:
-            values["id"] = values["id"].rpartition(":id/")[2].removeprefix("@+id/").removeprefix("@id/")
+            values["id"] = _bare_id(values["id"])
         yield values, where
+
+
+def _bare_id(name: str) -> str:
+    return name.rpartition(":id/")[2].removeprefix("@+id/").removeprefix("@id/")
+
+
+def _fill(values: dict[str, str], text: str, where: str) -> Fill:
+    """No message quotes the value."""
+    if not (values.get("id") or values.get("hint")):
+        raise BadInput(f"{where}: no field is named. Add its id or its hint.")
+    if bool(text) == bool(variable := values.get("env")):
+        raise BadInput(f'{where}: give the value in one way, as env = "VARIABLE" or as text = "value".')
+    if variable and not (text := os.environ.get(variable, "")):
+        raise BadInput(f"{where}: the environment variable {variable} is not set. Set it to the field's value.")
+    if not (text.isascii() and text.isprintable()):
+        raise BadInput(f"{where}: adb can type only printable ASCII. Use another value, or sign in by hand first.")
+    return Fill(values.get("id", ""), values.get("hint", ""), text)
 
 
 def _suppression(values: dict[str, str], where: str) -> Suppression:

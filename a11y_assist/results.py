@@ -307,6 +307,10 @@ class ScreenResult:
     """The stops that a phrase may mean, best first, where one was sought."""
     embeddings: Embeddings | None = field(default=None, repr=False, compare=False)
     changed_labels: tuple[ChangedLabel, ...] = ()
+    steps: tuple[str, ...] = ()
+    """With `setting`, only from `explore`: how to get to the screen."""
+    setting: str | None = None
+    """What `--also` visited it under. It then holds only the findings that are new there."""
     audited: bool = True
     """False where it only tells of lost coverage: a capture that is not of the app, or a screen never captured."""
     standard: Standard = Standard.ANDROID

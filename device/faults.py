@@ -16,6 +16,9 @@ class Fault(StrEnum):
     DUMP_ERROR = "dump-error"  # the screen makes every dumper throw
     DUMP_DIES = "dump-dies"  # `uiautomator dump` is killed two times in three
     ASLEEP = "asleep"  # the screen is off, and has no tree
+    LOCKED = "locked"  # the keyguard is up
+    DIES_AT_LAUNCH = "dies-at-launch"
+    FIXED_SETTINGS = "fixed-settings"  # adb may read the settings, but not write them
     FULL_STORAGE = "full-storage"
     NO_AGENT = "no-agent"  # the runtime aborts on the agent's dex
     AGENT_UNFIT = "agent-unfit"  # a vendor has changed a hidden member that the agent needs

@@ -8,7 +8,10 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from queue import SimpleQueue
 
+from a11y_assist.adb.driver import Setting
+from a11y_assist.adb.player import AppGraph, Player
 from a11y_assist.screen import Box
+from a11y_assist.sources import Capture
 from device import dumps, pictures
 from device.faults import Fault
 from device.slides import Slide
@@ -48,7 +51,37 @@ class Handset:
         self.overlays: list[tuple[str, str, Box]] = []  # title, package and frame, for the window manager to report
         self.touch_readers: list[SimpleQueue[tuple[int, int]]] = []
         self.before_screenshot: Callable[[], None] = lambda: None
+        self.app: Player | None = None  # the installed app, which takes over from the slides once it is launched
+        self.installed, self.playing = True, False
+        self.on_screen: Callable[[str], None] = lambda _: None
+        self.system = {"accelerometer_rotation": "1"}  # the system settings, other than the font scale
+        self.app_locales = ""
         self._frames = count(1)
+        self._played: dict[Capture, Slide] = {}
+        self._played_name = ""
+
+    def install(self, graph: AppGraph, *, playing: bool = True) -> Player:
+        self.app, self.playing = Player(graph, self.show_app), playing
+        self.show_app()
+        return self.app
+
+    def show_app(self) -> None:
+        """Shows the app's screen, as the settings have it."""
+        if not (self.app and self.playing):
+            return
+        changed = {
+            Setting.LARGE_FONT: self.font_scale > 1,
+            Setting.DARK: self.night_mode,
+            Setting.RTL: self.app_locales == "ar",
+            Setting.LANDSCAPE: (self.system["accelerometer_rotation"], self.system.get("user_rotation")) == ("0", "1"),
+        }
+        self.app.setting = next((setting for setting, is_on in changed.items() if is_on), None)
+        if (capture := self.app.capture) not in self._played:
+            self._played[capture] = Slide.of(capture)
+        self.show(self._played[capture])
+        if self.app.name != self._played_name:
+            self._played_name = self.app.name
+            self.on_screen(self.app.name)
 
     def show(self, slide: int | Slide) -> None:
         """Shows any slide, or one of the walk by its number."""
@@ -74,7 +107,9 @@ class Handset:
     def tap(self, x: int, y: int) -> None:
         self.calls["tap"] += 1
         self.taps.append((x, y))
-        if self.advance_on_tap:
+        if self.app and self.playing:
+            self.app.tap((x, y))
+        elif self.advance_on_tap:
             self.advance()
 
     def crash_server(self) -> None:

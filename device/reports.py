@@ -96,10 +96,11 @@ def _windows(handset: Handset) -> str:
     package, display = dumps.foreground_package(handset.slide.xml), Box(0, 0, *handset.size)
     activity = f"{package}/{package}.MainActivity"
     windows = [("NotificationShade", dumps.SYSTEM_UI, display), *handset.overlays, (activity, package, display)]
+    locked = str(Fault.LOCKED in handset.faults).lower()
     reports = (
         f"  Window #{number} Window{{41b37570 u0 {title}}}:\n    mOwnerUid=10100 package={owner} appop=NONE\n"
         + "    Frames: parent=[0,0][0,0] frame=[{},{}][{},{}]\n".format(*frame)
         + f"    isVisible={str(number > 0 or Fault.NOTIFICATION in handset.faults).lower()}\n"
         for number, (title, owner, frame) in enumerate(windows)
     )
-    return "".join(reports) + f"  mCurrentFocus=Window{{41b37570 u0 {activity}}}"
+    return "".join(reports) + f"  mCurrentFocus=Window{{41b37570 u0 {activity}}}\n  isKeyguardShowing={locked}"

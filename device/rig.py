@@ -18,9 +18,11 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Self
 from unittest import mock
 
+from a11y_assist.adb.player import DEMO_APP, AppGraph
 from device import Fault, Slide, StandIn, load_slides
 
 HAS_ADB = shutil.which("adb") is not None
@@ -84,6 +86,12 @@ class Rig:
         self._plugged.enter_context(standin)
         expected = "unauthorized" if Fault.UNAUTHORISED in faults else "device"
         wait_until(lambda: self.states().get(standin.serial) == expected)
+        return standin
+
+    def plug_app(self, folder: Path = DEMO_APP, *, dpi: int = 420, faults: Sequence[Fault] = ()) -> StandIn:
+        """Attaches a stand-in that plays a folder with a graph.json."""
+        standin = self.plug(dpi=dpi, faults=faults)
+        standin.install(AppGraph.load(folder))
         return standin
 
     def unplug_all(self) -> None:

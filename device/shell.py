@@ -10,7 +10,7 @@ from itertools import groupby
 from queue import Empty, SimpleQueue
 
 from a11y_assist.adb.agent import MAIN_CLASS
-from device import dumps, reports, touchscreen
+from device import apps, dumps, reports, touchscreen
 from device.agent_process import run_agent
 from device.faults import Fault
 from device.handset import Handset
@@ -41,7 +41,7 @@ class Shell:
         words.whitespace_split = True
         status, skip = 0, False
         for is_separator, group in groupby(words, key=lambda word: word in (";", "&&")):
-            command = [word.replace("$?", str(status)) for word in group]
+            command = [word.replace("$?", str(status)) for word in group if not word.endswith(">/dev/null")]
             if is_separator:
                 skip = command == ["&&"] and status != 0
             elif not skip:
@@ -51,7 +51,19 @@ class Shell:
 
     def _execute(self, command: list[str]) -> int:
         handset = self._handset
+        if (answer := apps.answer(handset, command)) is not None:
+            if answer.output:
+                self._print(answer.output)
+            return answer.status
         match command:
+            case ["trap", *_]:
+                pass  # nothing here hangs up on a command
+            case ["read", _]:
+                self._stream.ended.wait()
+            case ["sh", path]:
+                for line in handset.files.get(path, b"").decode().splitlines():
+                    if apps.answer(handset, shlex.split(line)) is None:  # its output goes nowhere
+                        self._execute(shlex.split(line))
             case ["toybox", *rest]:
                 return self._execute(rest)
             case ["echo", *words]:
@@ -65,8 +77,6 @@ class Shell:
             case ["cmd", "statusbar", action]:
                 handset.shade_open = action != "collapse"
                 handset.changed()
-            case ["settings", "get", "system", "font_scale"]:
-                self._print(str(handset.font_scale))
             case ["settings", "get", _, name]:
                 self._print(reports.secure_settings(handset).get(name, "null"))
             case ["wm", "size"]:

@@ -81,6 +81,10 @@ class Settler:
         """Marks the latest dump as reported. If it was still moving, it is new again once it rests."""
         self._accepted, self._accepted_moving = self._states, not self.steady
 
+    def forget(self) -> None:
+        """Makes the latest dump new again."""
+        self._accepted = None
+
     def observe(self, states: NodeStates, now: float) -> None:
         before, changed = self._states, _differences(self._states, states)
         streaks = {key: streak for key, streak in self._streaks.items() if key not in changed and now < streak.ends}
@@ -125,6 +129,25 @@ class ScreenPoller:
     _digest: int | None = field(default=None, init=False)  # not the dump itself, which may hold a password
     _roots: tuple[Element, ...] = field(default=(), init=False)
     _states: NodeStates = field(default_factory=dict, init=False)
+    _tree: tuple[NodeStates, Screen] | None = field(default=None, init=False)
+
+    def settled_tree(self, adb: Adb) -> Screen:
+        """Returns the screen without a screenshot. It is the same object until the app's windows change."""
+        self._glance(adb)
+        deadline = time.monotonic() + SETTLE_LIMIT_SECONDS[self.connection.route]
+        while not self._settler.steady and self.connection.route is not Route.PLAIN and time.monotonic() < deadline:
+            adb.pause(_BETWEEN_DUMPS)
+            self._glance(adb)
+        if not (self._tree and self._tree[0] == self._states):
+            self._tree = self._states, self._build(DeviceState(), None)
+        return self._tree[1]
+
+    def settled_screen(self, adb: Adb) -> Screen:
+        """Returns the screen with a new screenshot, changed or not."""
+        self._settler.forget()
+        screen = self.changed_screen(adb)
+        assert screen is not None
+        return screen
 
     def changed_screen(self, adb: Adb) -> Screen | None:
         """Returns the screen once it has settled, or None if it is the one last returned. That costs one dump."""

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from a11y_assist.cli import audit, describe, doctor, find, fix, review, rules, watch
+from a11y_assist.cli import audit, describe, doctor, explore, find, fix, review, rules, watch
 from a11y_assist.cli.common import BAD_INPUT, notify, with_option_groups
 from a11y_assist.errors import AssistError
 
@@ -54,6 +54,7 @@ for _command in (
     watch.watch,
     describe.describe,
     audit.audit,
+    explore.explore,
     review.review,
     fix.fix,
     find.find,

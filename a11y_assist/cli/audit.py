@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -21,6 +22,7 @@ from a11y_assist.outputs.formats import (
 )
 
 if TYPE_CHECKING:
+    from a11y_assist.outputs.exploration import Exploration
     from a11y_assist.outputs.summary import ReportOptions, Tally
     from a11y_assist.results import ScreenResult
 
@@ -104,16 +106,19 @@ class AuditRun:
         self._options = _report_options(gating.fail_on, gating.source)
         self._gate = Gate(self.pipeline.settings, gating.baseline_file, update=gating.update_baseline)
 
-    def conclude(self, results: "Iterable[ScreenResult]", *, whole_app: bool = True) -> None:
+    def conclude(
+        self, results: "Iterable[ScreenResult]", *, whole_app: bool = True, exploration: "Exploration | None" = None
+    ) -> None:
         """Applies the baseline, delivers the reports, and raises the exit status unless it is 0.
 
-        With `whole_app`, each screen of the baseline that the results lack is a finding.
+        With `whole_app`, each screen of the baseline that the results lack is a finding. An exploration that broke
+        off updates no baseline.
         """
         from a11y_assist.outputs.summary import NO_APP_SCREEN, Tally
 
         if not (self._printed == "text" and sys.stdout.isatty()):
             results = with_warnings(results)
-        tally = Tally()
+        tally, self._options = Tally(), replace(self._options, exploration=exploration)
         failed = self._deliver(map(tally.add, self._judged(results, whole_app, tally)))
         for error in failed.values():
             notify(str(error))
@@ -126,7 +131,7 @@ class AuditRun:
                 if package
                 else NO_APP_SCREEN
             )
-        if self._gating.update_baseline and tally.inspected:
+        if self._gating.update_baseline and tally.inspected and not (exploration and exploration.broke_off):
             update = self._gate.save()
             counts = f"{update.added:,} added, {update.dropped:,} dropped, {update.total:,} in all"
             notify(f"Wrote the baseline {self._gating.baseline_file}: {counts}.")
@@ -147,7 +152,7 @@ class AuditRun:
             from a11y_assist.outputs.terminal import show
             from a11y_assist.outputs.text_report import report_lines
 
-            show(report_lines(Summary(results)))
+            show(report_lines(Summary(results, self._options.exploration)))
         elif self._printed:
             sys.stdout.writelines(render(self._printed, results, self._options))
         elif len(self._reports) == 1:  # streamed, so that a JSON report holds no screens in memory

@@ -142,7 +142,7 @@ class _Inline(NamedTuple):
 
 
 def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[str]:
-    summary, anchors = Summary(results), _Anchors()
+    summary, anchors = Summary(results, options.exploration), _Anchors()
     sheets = [_Sheet(screen, name, anchors) for screen, name in zip(summary.screens, summary.names, strict=True)]
     cards = [_Card(number, problem, sheets, anchors, options) for number, problem in enumerate(summary.problems, 1)]
     for card in cards:

@@ -11,9 +11,10 @@ from a11y_assist.results import ChangedLabel, Control, Finding, ScreenResult, Sk
 SCHEMA = 1
 
 
-def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
+def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[str]:
     """Yields one screen a line, each as it arrives, so that memory does not grow with the screens."""
-    separator = f'{{"schema": {SCHEMA}, "screens": [\n'
+    explored = f'"exploration": {printable_json(options.exploration.as_json())},\n' if options.exploration else ""
+    separator = f'{{"schema": {SCHEMA}, {explored}"screens": [\n'
     closing = f"{separator}]}}\n"
     for result in results:
         yield separator + printable_json(screen_object(result))
@@ -34,6 +35,7 @@ def screen_object(result: ScreenResult) -> dict[str, Any]:
         "inspectable": result.inspectable,
         "audited": result.audited,
         "blind": result.blind and list(result.blind),
+        **({"steps": list(result.steps), "setting": result.setting} if result.steps else {}),
         "notes": list(result.notes),
         "elements": [_element(control) for control in result.elements],
         "findings": [_finding(finding) for finding in result.findings],

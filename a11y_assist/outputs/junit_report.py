@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
+from a11y_assist.outputs.exploration import steps_sentence
 from a11y_assist.outputs.summary import NO_APP_SCREEN, ReportOptions, Tally
 from a11y_assist.outputs.terminal import printable
 from a11y_assist.outputs.wording import (
@@ -27,6 +28,11 @@ def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[
         _add_screen(root, tally.add(result), options.fail_on)
     if not tally.inspected and not tally.unreadable:
         _add_screen(root, ScreenResult("a11y-assist", error=NO_APP_SCREEN), options.fail_on)
+    if exploration := options.exploration:
+        suite = _add(root, "testsuite", name="exploration")
+        case = _add(suite, "testcase", name=f"explore {exploration.package}", classname="exploration")
+        _add(case, "system-out", [exploration.headline, *exploration.sentences()])
+        _count(suite)
     _count(root)
     yield '<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root, encoding="unicode", pretty_print=True)
 
@@ -46,7 +52,8 @@ def _add_screen(root: etree._Element, result: ScreenResult, fail_on: Severity | 
     elif not result.inspectable:
         _add(read, "skipped", message=NOT_INSPECTABLE if result.audited else NOT_AUDITED)
     changes = map(change_sentence, result.changed_labels)
-    if remarks := [*result.notes, *changes, *([hidden_remark(len(result.hidden))] if result.hidden else [])]:
+    steps = [steps_sentence(result.steps)] if result.steps else []
+    if remarks := [*steps, *result.notes, *changes, *([hidden_remark(len(result.hidden))] if result.hidden else [])]:
         _add(read, "system-out", remarks)
     rules = rules_of(result.standard)
     for finding in result.findings:

@@ -18,19 +18,25 @@ _ROOM_FOR_PROBLEMS = 34_000
 _ROOM_FOR_SHARES = 4_000
 _ROOM_FOR_GAPS = 6_000
 _ROOM_FOR_CHANGES = 4_000
+_ROOM_FOR_EXPLORATION = 4_000  # twice, and taken from the problems' room
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]|:(?=\S)|(?<=www)\.|^[-+#=]|(?<=\d)[.)](?= )", re.IGNORECASE)
 # GitHub finds mentions and issue numbers after it has resolved escapes, so those are split by a word joiner.
 _REFERENCE = re.compile(r"@|#(?=\d{1,5}\b)")
 
 
-def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
-    summary = Summary(results)
+def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[str]:
+    summary = Summary(results, options.exploration)
     yield f"## Accessibility audit\n\n**{summary.headline}.** {' '.join(summary.remarks)}".rstrip() + "\n"
     if summary.problems:
         yield f"\n### {counted(len(summary.problems), 'problem')}, worst first\n\n"
-        yield _items((_problem(problem, summary) for problem in summary.problems), _ROOM_FOR_PROBLEMS)
+        room = _ROOM_FOR_PROBLEMS - 2 * _ROOM_FOR_EXPLORATION * bool(summary.exploration)
+        yield _items((_problem(problem, summary) for problem in summary.problems), room)
     if changes := summary.changed_labels:
         yield "\n### Labels changed since the baseline\n\n" + _items(map(_text, changes), _ROOM_FOR_CHANGES)
+    if exploration := summary.exploration:
+        yield f"\n### Exploration\n\n{_text(exploration.headline)}\n\n"
+        yield _items(map(_text, exploration.sentences()), _ROOM_FOR_EXPLORATION)
+        yield _folded("The steps to each screen", _items(map(_text, summary.paths), _ROOM_FOR_EXPLORATION))
     if summary.screens:
         yield "\n### By app and screen\n\n" + _shares("App", summary.by_app)
         yield _folded(counted(len(summary.screens), "screen"), _shares("Screen", summary.by_screen))

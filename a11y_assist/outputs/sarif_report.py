@@ -32,6 +32,8 @@ def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[
         if screen.error
     ]
     distinct, notes = _distinct(summary.screens), [*summary.gaps, *summary.changed_labels]
+    if exploration := options.exploration:
+        notes += [exploration.headline, *exploration.sentences(), *summary.paths]
     if left_out := len(distinct[_MOST_RESULTS:]):
         notes.append(f"Left out, past the {_MOST_RESULTS:,} that are shown: the {counted(left_out, 'mildest result')}.")
     invocation = {

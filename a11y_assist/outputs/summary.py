@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from a11y_assist.outputs.conformance import Checked, Outcome, how_checked, outcomes
+from a11y_assist.outputs.exploration import Exploration, steps_sentence
 from a11y_assist.outputs.problems import Problem, ranked_problems
 from a11y_assist.outputs.wording import about_screen, change_sentence, counted, hidden_remark
 from a11y_assist.results import ScreenResult, Severity, Standard
@@ -35,6 +36,7 @@ class ReportOptions:
     """The source files and lines that declare a resource id."""
     tracer: "Tracer | None" = None
     """Finds a control's site in the source, for the HTML's code. It needs results made with `Output.NAMELESS`."""
+    exploration: Exploration | None = None
 
 
 def failing_level(fail_on: str) -> Severity | None:
@@ -87,8 +89,8 @@ class Share(NamedTuple):
 
 
 class Summary:
-    def __init__(self, results: Iterable[ScreenResult]) -> None:
-        self.tally = Tally()
+    def __init__(self, results: Iterable[ScreenResult], exploration: Exploration | None = None) -> None:
+        self.tally, self.exploration = Tally(), exploration
         self.screens = [self.tally.add(result) for result in results]
         self.folder = _common_folder([screen.source for screen in self.screens if screen.size[0] or screen.error])
         self.names = [screen.source.removeprefix(self.folder) for screen in self.screens]
@@ -144,12 +146,18 @@ class Summary:
     @property
     def remarks(self) -> list[str]:
         """What the headline's counts leave out."""
-        remarks = []
+        remarks = [self.exploration.warning] if self.exploration and self.exploration.warning else []
         if (occurrences := self.tally.findings.total()) > len(self.problems):
             remarks.append(f"A fault that repeats is counted once; there are {occurrences:,} occurrences in all.")
         if self.tally.hidden:
             remarks.append(hidden_remark(self.tally.hidden))
         return remarks
+
+    @property
+    def paths(self) -> list[str]:
+        """The steps that lead to each screen that `explore` found."""
+        named = ((name, it) for name, it in zip(self.names, self.screens, strict=True) if it.steps and not it.setting)
+        return [f"{name}{f' ({it.title[:40]})' * bool(it.title)}. {steps_sentence(it.steps)}" for name, it in named]
 
     @cached_property
     def changed_labels(self) -> list[str]:

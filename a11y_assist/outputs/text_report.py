@@ -13,8 +13,8 @@ _INDENT = (" " * 11, "")
 _BULLET = ("  - ", "dim")
 
 
-def render(results: Iterable[ScreenResult], _: ReportOptions) -> Iterator[str]:
-    return (f"{each}\n" for each in report_lines(Summary(results)))
+def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[str]:
+    return (f"{each}\n" for each in report_lines(Summary(results, options.exploration)))
 
 
 def report_lines(summary: Summary) -> Iterator[Line]:
@@ -24,6 +24,12 @@ def report_lines(summary: Summary) -> Iterator[Line]:
         yield line((rule.id, "bold"), (f"  {rule.summary}", ""), (f"  WCAG {rule.wcag}", "dim"))
         for problem in problems:
             yield from _problem_lines(problem)
+        yield Line()
+    if exploration := summary.exploration:
+        yield line(("Screens", "bold"))
+        yield from (line((path, "dim"), margin=_BULLET) for path in summary.paths)
+        yield from (Line(), line(("Exploration", "bold")))
+        yield from (line((told, ""), margin=_BULLET) for told in (exploration.headline, *exploration.sentences()))
         yield Line()
     if summary.changed_labels:
         yield line(("Labels changed since the baseline", "bold"))

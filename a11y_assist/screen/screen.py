@@ -12,6 +12,7 @@ from a11y_assist.screen.clipping import Clip
 from a11y_assist.screen.element import SCROLLERS, Element, Widget
 from a11y_assist.screen.speech import Stop, find_stops
 from a11y_assist.screen.state import DeviceState, Direction, layout_direction
+from a11y_assist.screen.tab_walk import TabWalk
 from a11y_assist.screen.title import TITLE_BAND, announced_title
 from a11y_assist.screen.visibility import Visibility
 from a11y_assist.screen.windows import Windows
@@ -35,6 +36,9 @@ class Screen:
     in_sync: bool | None = None
     """Whether the screenshot showed this tree; None until that is judged."""
     clip: Clip = field(default_factory=Clip)
+    usual: "Screen | None" = None
+    """With `tab_walk`, only under `explore --also`: this screen as it was under the device's own settings."""
+    tab_walk: TabWalk | None = None
 
     def judged(self, in_sync: bool) -> "Screen":
         """Records whether the screenshot is in sync. One that is not is dropped: its masks may miss a password."""

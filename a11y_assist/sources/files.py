@@ -53,13 +53,13 @@ class StoredFile:
     def in_memory(self, limit: int) -> "StoredFile":
         """Returns a copy that can be read again, or on another computer."""
         try:
-            return _LoadedFile(self.path, self.member, self.read(limit))
+            return LoadedFile(self.path, self.member, self.read(limit))
         except BadInput as error:
-            return _LoadedFile(self.path, self.member, error)
+            return LoadedFile(self.path, self.member, error)
 
 
 @dataclass(frozen=True, repr=False)
-class _LoadedFile(StoredFile):
+class LoadedFile(StoredFile):
     content: bytes | BadInput = b""
 
     def head(self, size: int) -> bytes:

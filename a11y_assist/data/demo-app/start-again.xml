@@ -1,0 +1,8 @@
+<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>
+<hierarchy rotation="0">
+  <node index="0" text="" resource-id="" class="android.widget.FrameLayout" package="com.example.fernway" content-desc="" checkable="false" checked="false" clickable="false" enabled="true" focusable="false" focused="false" scrollable="false" long-clickable="false" password="false" selected="false" visible-to-user="true" bounds="[21,840][1059,1496]" drawing-order="1" hint="">
+    <node index="0" text="Remove both plants?" resource-id="com.example.fernway:id/question" class="android.widget.TextView" package="com.example.fernway" content-desc="" checkable="false" checked="false" clickable="false" enabled="true" focusable="false" focused="false" scrollable="false" long-clickable="false" password="false" selected="false" visible-to-user="true" bounds="[84,914][976,998]" drawing-order="1" hint=""/>
+    <node index="1" text="OK" resource-id="com.example.fernway:id/first" class="android.widget.Button" package="com.example.fernway" content-desc="" checkable="false" checked="false" clickable="true" enabled="true" focusable="true" focused="false" scrollable="false" long-clickable="false" password="false" selected="false" visible-to-user="true" bounds="[42,1102][1038,1249]" drawing-order="2" hint=""/>
+    <node index="2" text="Cancel" resource-id="com.example.fernway:id/second" class="android.widget.Button" package="com.example.fernway" content-desc="" checkable="false" checked="false" clickable="true" enabled="true" focusable="true" focused="false" scrollable="false" long-clickable="false" password="false" selected="false" visible-to-user="true" bounds="[42,1281][1038,1428]" drawing-order="3" hint=""/>
+  </node>
+</hierarchy>

@@ -1,0 +1,1 @@
+"""Visits an app's screens unattended, and audits each."""
