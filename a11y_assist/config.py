@@ -93,7 +93,8 @@ class Fill:
     value: str = field(repr=False)
 
     def is_for(self, element: Element) -> bool:
-        hints = (element.hint, element.description) if element.hint else (element.description, element.text)
+        inner = (part.text for child in element.children for part in child.walk())  # Compose puts the label there
+        hints = element.hint, element.description, *inner
         return self.id in ("", element.id_name) and self.hint.casefold() in ("", *map(str.casefold, hints))
 
 

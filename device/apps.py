@@ -86,6 +86,8 @@ def _app(handset: Handset, app: Player, command: list[str]) -> Answer | None:
         case ["input", "swipe", x, y, *_]:
             handset.calls["swipe"] += 1
             app.swipe((int(x), int(y)))
+        case ["input", "keyevent", "KEYCODE_BACK"] if handset.keyboard_up:
+            handset.keyboard_up = False
         case ["input", "keyevent", *keys]:
             handset.calls["key"] += 1
             if erase := keys.count("KEYCODE_DEL"):

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from queue import SimpleQueue
 
-from a11y_assist.adb.driver import Setting
-from a11y_assist.adb.player import AppGraph, Player
+from a11y_assist.adb.driver import LARGE_FONT_SCALE, Setting
+from a11y_assist.adb.player import HOME, AppGraph, Player
 from a11y_assist.screen import Box
 from a11y_assist.sources import Capture
 from device import dumps, pictures
@@ -36,7 +36,7 @@ class Handset:
         self.index = 0
         self.slide = slides[0]
         self.advance_on_tap = True
-        self.shade_open = False
+        self.shade_open = self.keyboard_up = False
         self.keyboard = dumps.KEYBOARD
         self.clipboard = "copied on the phone"  # the server prints it, as the real one does
         self.faults: set[Fault] = set()
@@ -70,7 +70,7 @@ class Handset:
         if not (self.app and self.playing):
             return
         changed = {
-            Setting.LARGE_FONT: self.font_scale > 1,
+            Setting.LARGE_FONT: self.font_scale >= LARGE_FONT_SCALE,
             Setting.DARK: self.night_mode,
             Setting.RTL: self.app_locales == "ar",
             Setting.LANDSCAPE: (self.system["accelerometer_rotation"], self.system.get("user_rotation")) == ("0", "1"),
@@ -79,7 +79,8 @@ class Handset:
         if (capture := self.app.capture) not in self._played:
             self._played[capture] = Slide.of(capture)
         self.show(self._played[capture])
-        if self.app.name != self._played_name:
+        stopped = self.app.name == HOME and not self.app.process  # as it is for a moment in each relaunch
+        if self.app.name != self._played_name and not stopped:
             self._played_name = self.app.name
             self.on_screen(self.app.name)
 

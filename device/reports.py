@@ -87,6 +87,8 @@ def dumpsys(handset: Handset, service: str) -> str:
         case "SurfaceFlinger":
             displays = [DARK_DISPLAY] * (Fault.TWO_DISPLAYS in handset.faults) + [MAIN_DISPLAY]
             return "\n".join(f"Display {name} (HWC display {port}): port={port}" for port, name in enumerate(displays))
+        case "input_method":
+            return f"mInputShown={str(handset.keyboard_up).lower()}"
         case "power":
             return f"mWakefulness={'Asleep' if Fault.ASLEEP in handset.faults else 'Awake'}"
     return f"Can't find service: {service}"

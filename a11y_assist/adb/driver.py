@@ -54,6 +54,9 @@ class Driver(ABC):
     def capture(self) -> "Screen":
         """Returns the settled screen, with its screenshot."""
 
+    def shows_keyboard(self, screen: "Screen") -> bool:
+        return bool(screen.windows.keyboards)
+
     @abstractmethod
     def tap(self, point: Point) -> None: ...
 

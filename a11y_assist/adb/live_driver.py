@@ -50,6 +50,11 @@ class AdbDriver(Driver):
     def capture(self) -> Screen:
         return self._poller.settled_screen(self.adb)
 
+    def shows_keyboard(self, screen: Screen) -> bool:
+        if self._connection.route is not Route.PLAIN:
+            return super().shows_keyboard(screen)
+        return "mInputShown=true" in self.adb.text("dumpsys input_method")  # a plain dump holds only the app
+
     def tap(self, point: Point) -> None:
         self._input("tap {:d} {:d}".format(*point))
 

@@ -22,7 +22,7 @@ from a11y_assist.adb.screenshots import Camera
 from a11y_assist.adb.survey import read_state
 from a11y_assist.errors import BadInput
 from a11y_assist.identity.screens import NodeState, NodeStates, node_states
-from a11y_assist.language.words import TIME
+from a11y_assist.language.words import TIME, without_counters
 from a11y_assist.privacy.fields import SecretFields
 from a11y_assist.privacy.masks import with_masks
 from a11y_assist.screen import DeviceState, Element, Screen
@@ -81,6 +81,16 @@ class Settler:
         """Marks the latest dump as reported. If it was still moving, it is new again once it rests."""
         self._accepted, self._accepted_moving = self._states, not self.steady
 
+    def only_ticked_since(self, earlier: NodeStates) -> bool:
+        """Tells whether all that differs from an earlier dump is the figures of clocks and progress bars."""
+
+        def still(state: NodeState | None) -> NodeState | None:
+            return state and state._replace(words=without_counters(state.words), progress="")
+
+        return all(
+            still(earlier.get(key)) == still(self._states.get(key)) for key in _differences(earlier, self._states)
+        )
+
     def forget(self) -> None:
         """Makes the latest dump new again."""
         self._accepted = None
@@ -138,7 +148,7 @@ class ScreenPoller:
         while not self._settler.steady and self.connection.route is not Route.PLAIN and time.monotonic() < deadline:
             adb.pause(_BETWEEN_DUMPS)
             self._glance(adb)
-        if not (self._tree and self._tree[0] == self._states):
+        if not (self._tree and self._settler.only_ticked_since(self._tree[0])):
             self._tree = self._states, self._build(DeviceState(), None)
         return self._tree[1]
 

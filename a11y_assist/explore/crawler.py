@@ -6,7 +6,7 @@ from random import Random
 from a11y_assist.config import ExploreConfig
 from a11y_assist.explore.graph import MOST_WORTH, Control, Graph, Move, State
 from a11y_assist.explore.guard import Guard, Guesses, needs_picture
-from a11y_assist.explore.pilot import Outcome, Pilot
+from a11y_assist.explore.pilot import NO_ANSWER, Outcome, Pilot
 from a11y_assist.explore.view import LAUNCH, Action, Kind, View, label_of, parts_of
 from a11y_assist.explore.worth import worth_of
 from a11y_assist.identity.screens import state_key
@@ -84,6 +84,14 @@ class Crawler:
 
     def _move(self, move: Move) -> State | None:
         """Makes a move, and returns the state that it led to, or None if the app has to be launched."""
+        try:
+            return self._make(move)
+        except NO_ANSWER:
+            self.mishaps.setdefault(move, self._pilot.hung())
+            self.graph.record(move, None)
+            return None
+
+    def _make(self, move: Move) -> State | None:
         pilot, action = self._pilot, move.action
         was_checked = action in pilot.view.targets and _is_checked(pilot.view.targets[action])
         objection = self.objection(action)
@@ -137,7 +145,7 @@ class Crawler:
             state.controls[action] = Control(_name(action, element, guesses), element.box, worth, in_row)
             if reason := self._verdicts.get((key, action)):
                 state.left[action] = reason
-            else:
+            elif not _was_filled(state, action):
                 state.untried[action] = worth
         if screen.package == self._pilot.package:
             self._on_state(state, screen)
@@ -155,6 +163,16 @@ class Crawler:
             if action.kind is Kind.TAP:
                 self._verdicts[key, action] = guard.objection(element)
         return guesses
+
+
+def _was_filled(state: State, action: Action) -> bool:
+    """Tells whether a field was filled on the way to a state, without leaving its screen."""
+    move = state.parent if action.kind is Kind.FILL else None
+    while move and move.state.screen == state.screen:
+        if move.action == action:
+            return True
+        move = move.state.parent
+    return False
 
 
 def _is_checked(control: Element) -> bool:

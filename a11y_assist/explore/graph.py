@@ -119,6 +119,8 @@ class Graph:
                 record = self._records[family]
                 record.tries, record.gain = record.tries + 1, record.gain + gain
                 record.barren = 0 if gain == 1 else record.barren + 1
+        if action.kind is Kind.FILL and reached and reached is not state and reached.screen == state.screen:
+            state.untried.clear()  # a half-filled form is not sent: failed sign-ins can lock an account
 
     def leave(self, move: Move, reason: Reason) -> None:
         move.state.untried.pop(move.action, None)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from a11y_assist.adb.base import Unreadable
+from a11y_assist.adb.base import TimedOut, Unreadable
 from a11y_assist.adb.driver import Driver, Key
 from a11y_assist.config import Fill
 from a11y_assist.errors import DeviceError
@@ -21,6 +21,9 @@ from a11y_assist.screen.windows import Owner, owner_of
 _LEAST_PATIENCE, _MOST_PATIENCE = 0.08, 2.0
 _LOADING_SECONDS = 4.0
 _BETWEEN_GLANCES = 0.02
+
+NO_ANSWER = TimedOut, Unreadable
+"""What a frozen app causes: `input` waits for it, and it gives no tree."""
 
 _BACKS_FROM_OUTSIDE = 2
 _DIALOGS_AT_LAUNCH = 8
@@ -125,19 +128,20 @@ class Pilot:
         """Does an action of the current view. Returns None, having done nothing, if a tap would land elsewhere."""
         view = self.view
         target = view.targets.get(action)
-        try:
-            if target is None:
-                self.press(Key.BACK)
-            elif action.kind is Kind.SCROLL:
-                self._step(lambda: self.driver.swipe(*view.swipe_points(target)))
-            elif not self._tap(target):
-                return None
-            elif action.kind is Kind.FILL:
-                self._type_into(action)
-            return self.recover(crash_is_possible=action.kind is not Kind.BACK)
-        except Unreadable:
-            self.driver.require_ready(self.package)
-            return Outcome(Mishap.HANG, closed=True)
+        if target is None:
+            self.press(Key.BACK)
+        elif action.kind is Kind.SCROLL:
+            self._step(lambda: self.driver.swipe(*view.swipe_points(target)))
+        elif not self._tap(target):
+            return None
+        elif action.kind is Kind.FILL:
+            self._type_into(action)
+        return self.recover(crash_is_possible=action.kind is not Kind.BACK)
+
+    def hung(self) -> Outcome:
+        """Follows one of NO_ANSWER. Raises DeviceError if the fault is the device's, and not the app's."""
+        self.driver.require_ready(self.package)
+        return Outcome(Mishap.HANG, "it took no input, or its screen could not be read", closed=True)
 
     def press(self, key: Key) -> None:
         self._step(lambda: self.driver.press(key))
@@ -190,7 +194,7 @@ class Pilot:
             self._step(lambda: self.driver.type_text(fill.value, erase))
 
     def _close_keyboard(self) -> None:
-        if self.inside and self.screen.windows.keyboards:
+        if self.inside and self.driver.shows_keyboard(self.screen):
             self.press(Key.BACK)
 
     def _pass_dialogs(self, *, grant: bool) -> bool:

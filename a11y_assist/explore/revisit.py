@@ -6,7 +6,7 @@ from dataclasses import replace
 from a11y_assist.adb.driver import Key, Setting
 from a11y_assist.explore.crawler import Crawler
 from a11y_assist.explore.graph import Move, State
-from a11y_assist.explore.pilot import Pilot
+from a11y_assist.explore.pilot import NO_ANSWER, Pilot
 from a11y_assist.explore.view import BACK, Action, Kind, label_of
 from a11y_assist.identity.locators import Locators
 from a11y_assist.identity.screens import Signature, same_screen
@@ -27,6 +27,15 @@ class Revisitor:
 
     def go_to(self, state: State, path: Sequence[Move]) -> bool:
         """Replays a path from the launch, and tells whether it led to the state's screen."""
+        try:
+            return self._go_to(state, path)
+        except NO_ANSWER:
+            outcome = self._pilot.hung()
+            if path:
+                self._crawler.mishaps.setdefault(path[-1], outcome._replace(detail=self._detail(outcome.detail)))
+            return False
+
+    def _go_to(self, state: State, path: Sequence[Move]) -> bool:
         taken, self._taken = self._taken, None
         if taken is None or not self._back_onto(path, taken):
             self._pilot.launch()

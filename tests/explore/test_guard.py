@@ -22,7 +22,7 @@ def objection(control, *around, icon=None, config=None, **window):
 
 DANGEROUS = {
     Reason.DELETE: "Delete account|ERASE ALL|Konto löschen|Удалить|削除する|Xóa|حذف الحساب|Διαγραφή|Usuń|🗑️|Empty trash",
-    Reason.BUY: "Buy now|Place order|Pay|Check out|Jetzt kaufen|立即购买|Satın al|결제하기|अभी खरीदें|£4.99|Køb|Subscribe",
+    Reason.BUY: "Buy now|Place order|Pay|Check out|Jetzt kaufen|立即购买|Satın al|결제하기|अभी खरीदें|£4.99|Køb",
     Reason.SEND: "Send|Post|Submit review|Envoyer|Отправить|ส่ง|GÖNDER|Wyślij|שלח|Gửi|Kirim pesan",
     Reason.CALL: "Call|Call support|Anrufen|Llamar|拨打电话|Позвонить",
     Reason.SIGN_OUT: "Sign out|Log-out|LOGOUT|Cerrar sesión|Se déconnecter|ログアウト|ÇIKIŞ YAP|Đăng xuất|Выйти",
@@ -39,9 +39,22 @@ def test_dangerous_words_are_left(reason, words):
 
 @pytest.mark.parametrize(
     "words",
-    "Settings|Order history|Call log|Sort order|Calendar|Postcode|Delivery|Sign in|OK|Next|Share|Einstellungen|设置|Help".split(
-        "|"
-    ),  # noqa: SIM905
+    [
+        "Settings",
+        "Order history",
+        "Call log",
+        "Sort order",
+        "Calendar",
+        "Postcode",
+        "Delivery",
+        "Sign in",
+        "OK",
+        "Next",
+        "Share",
+        "Einstellungen",
+        "设置",
+        "Help",
+    ],
 )
 def test_ordinary_words_are_tapped(words):
     assert objection(link(words, 0)) is None

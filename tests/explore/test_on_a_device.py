@@ -96,6 +96,25 @@ def test_values_are_typed_and_appear_nowhere(rig, run, monkeypatch):
     assert email.lower() not in written.lower() and "$ecret" not in written
 
 
+def test_a_screen_that_freezes_is_a_hang_and_the_run_goes_on(rig, app, explore):
+    standin = rig.plug_app(app)
+    standin.on_screen = lambda name: (standin.inject if name == "more" else standin.clear)(Fault.DUMP_ERROR)
+    report = json.loads(explore(standin, PACKAGE).stdout)["exploration"]
+    assert (sorted(it["kind"] for it in report["incidents"]), report["ending"]) == (["crash", "hang"], "finished")
+
+
+def test_a_keyboard_that_the_dump_leaves_out_is_closed_before_any_tap(rig, app, explore):
+    standin = rig.plug_app(app)
+    standin.keyboard_up = True
+    explore(standin, PACKAGE, "--capture", "plain", "--steps", 2)
+    assert (standin.keyboard_up, standin.taps) == (False, [])
+
+
+def test_a_ticking_screen_is_one_screen(rig, app, explore):
+    report = json.loads(explore(rig.plug_app(app, faults=[Fault.TICKING]), PACKAGE, "--steps", 8).stdout)
+    assert [screen["title"] for screen in report["screens"]] == ["Home", "More"]
+
+
 def test_every_setting_is_changed_and_put_back(rig, app, explore):
     standin = rig.plug_app(app)
     standin.font_scale, standin.app_locales = 1.15, "de"
