@@ -1,4 +1,4 @@
-"""When `watch` reads a blind region."""
+"""When `watch` reads a canvas."""
 
 import json
 
