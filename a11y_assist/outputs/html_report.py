@@ -20,7 +20,7 @@ from a11y_assist.outputs.marks import TagLayout, crop_around
 from a11y_assist.outputs.problems import Problem
 from a11y_assist.outputs.summary import NO_CLAIM, NOUNS, STANDARDS, ReportOptions, Summary
 from a11y_assist.outputs.terminal import printable
-from a11y_assist.results import Finding, ScreenResult
+from a11y_assist.results import Control, Finding, ScreenResult
 from a11y_assist.rules.criteria import EN_301_549
 from a11y_assist.rules.rule import digest
 from a11y_assist.screen import Box
@@ -31,6 +31,7 @@ _COLOUR = re.compile(r"#[0-9A-Fa-f]{6}")
 _MOST_UNFOLDED = 30
 """With more screens than this, their table and their transcripts start folded."""
 _MOST_APPS = 3
+_MOST_BADGES = 6
 _MOST_CROPS = 4
 _MOST_SITES = 3
 
@@ -65,7 +66,7 @@ class _Sheet:
         self.tags = TagLayout(self.display)
         self.marks: list[_Mark] = []
         self.cards: Counter[_Card] = Counter()
-        self.cards_at: dict[Box, list[_Card]] = defaultdict(list)
+        self._cards_at: dict[tuple[Box, str], dict[_Card, None]] = defaultdict(dict)
 
     @property
     def picture(self) -> Markup:
@@ -76,11 +77,15 @@ class _Sheet:
         """The marks in the order of painting: no large one may keep the pointer from a small one."""
         return sorted(self.marks, key=lambda mark: (mark.box.area, mark.card.number), reverse=True)
 
-    def mark(self, card: "_Card", box: Box) -> None:
+    def mark(self, card: "_Card", finding: Finding) -> None:
         """Marks must come worst first, as the first ones get the best spots for their tags."""
         self.cards[card] += 1
-        self.cards_at[box].append(card)
-        self.marks.append(_Mark(card, box, self.tags.place(box, card.number)))
+        self._cards_at[finding.bounds, finding.class_name][card] = None
+        self.marks.append(_Mark(card, finding.bounds, self.tags.place(finding.bounds, card.number)))
+
+    def cards_of(self, stop: Control) -> "Iterable[_Card]":
+        """Returns a stop's worst problems. There is a limit, as thousands of stops can share their bounds."""
+        return islice(self._cards_at.get((stop.bounds, stop.class_name), ()), _MOST_BADGES)
 
 
 class _Crop(NamedTuple):
@@ -147,7 +152,7 @@ def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[
     cards = [_Card(number, problem, sheets, anchors, options) for number, problem in enumerate(summary.problems, 1)]
     for card in cards:
         for occurrence in card.problem.occurrences:
-            sheets[occurrence.screen].mark(card, occurrence.finding.bounds)
+            sheets[occurrence.screen].mark(card, occurrence.finding)
     apps = sorted(share.name for share in summary.by_app if share.name)
     as_text = cache(lambda text: escape(printable(text)))
     templates = Environment(

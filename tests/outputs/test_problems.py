@@ -108,6 +108,12 @@ def test_a_card_gives_a_reviewer_the_runners_up_the_basis_and_the_row():
     assert "cut yes" in said and "spoken" not in said
 
 
+def test_stops_that_share_their_bounds_do_not_each_list_every_problem():
+    screen = result("a", *(finding(f"view{number}") for number in range(100)))
+    transcript = page([replace(screen, elements=screen.elements * 100)]).find_class("spoken")[0]
+    assert 100 <= len(transcript.find_class("badge")) < 1000
+
+
 def test_anchors_outlast_other_findings_and_screens():
     def anchors(*results):
         return set(page(results).xpath("//article/@id"))
