@@ -137,8 +137,8 @@ class Connection:
         reader = self.device.services.screen_reader
         if reader and self.following and self.route is Route.PLAIN and self._asked is Route.AUTO:
             raise Refused(
-                f"On {self.device.serial} {self.reason}, and watching by the plain route would keep {reader} silent. "
-                "Pass --on-demand to silence it only during each capture, or --capture plain to allow it."
+                f"On {self.device.serial} {self.reason}, and the plain route would keep {reader} silent. Pass "
+                "--capture plain to allow that, or use `watch --on-demand` to silence it only during each capture."
             )
 
     def _open(self, adb: Adb) -> Reader:

@@ -139,7 +139,7 @@ class ScreenPoller:
     _digest: int | None = field(default=None, init=False)  # not the dump itself, which may hold a password
     _roots: tuple[Element, ...] = field(default=(), init=False)
     _states: NodeStates = field(default_factory=dict, init=False)
-    _tree: tuple[NodeStates, Screen] | None = field(default=None, init=False)
+    _tree: tuple[NodeStates, object, Screen] | None = field(default=None, init=False)
 
     def settled_tree(self, adb: Adb) -> Screen:
         """Returns the screen without a screenshot. It is the same object until the app's windows change."""
@@ -148,9 +148,11 @@ class ScreenPoller:
         while not self._settler.steady and self.connection.route is not Route.PLAIN and time.monotonic() < deadline:
             adb.pause(_BETWEEN_DUMPS)
             self._glance(adb)
-        if not (self._tree and self._settler.only_ticked_since(self._tree[0])):
-            self._tree = self._states, self._build(DeviceState(), None)
-        return self._tree[1]
+        # A secret field's state says nothing of its value, but a crawler has to see that it has been filled.
+        filled = [(it.text_withheld, it.secret_length) for root in self._roots for it in root.walk() if it.secret]
+        if not (self._tree and self._tree[1] == filled and self._settler.only_ticked_since(self._tree[0])):
+            self._tree = self._states, filled, self._build(DeviceState(), None)
+        return self._tree[2]
 
     def settled_screen(self, adb: Adb) -> Screen:
         """Returns the screen with a new screenshot, changed or not."""

@@ -112,7 +112,7 @@ class Graph:
         if action == BACK and action in state.untried and state.above:
             self._backs[reached is not state] += 1
         state.edges[action] = reached
-        if reached and reached is not state and action != BACK:
+        if reached and reached is not state and action.kind in (Kind.TAP, Kind.SCROLL):
             self._led_to[state.screen, action] = reached
         if state.untried.pop(action, None) is not None:
             for family in self._families(state, action):
