@@ -11,29 +11,12 @@ _INTRODUCTION = """\
 
 <!-- Made by `a11y-assist rules --format markdown > docs/rules.md`. Edit a11y_assist/rules/ instead. -->
 
-`a11y-assist rules` lists these, and `a11y-assist rules ID` explains one. A finding may be milder than its rule where
-the dump leaves doubt."""
+`a11y-assist rules` lists the rules, one to a line, and `a11y-assist rules ID` explains one. A finding may be milder
+than its rule where the dump leaves doubt. You can [change a rule's severity or turn it on](ci.md#a11y-assisttoml).
 
-_SET_ASIDE = """\
-## What is set aside
-
-What a rule cannot judge is listed in the report's `skipped`, with the reason.
-
-| reason | when |
-|---|---|
-| covered | Half or more of the element is behind a dialog, drawer, bar, later panel, system window or the keyboard. \
-Where the dump has only the app's window, a QWERTY-style keyboard is found on an upright screenshot. |
-| cut by a scroller | The element meets a scroller's edge, unless it is a whole icon or as large as a twin clear of \
-the edge. |
-| off the screen | The element is outside the display, or at most 2 px thick. |
-| cannot tell | Contrast on a photo or a gradient, or where nothing is drawn. |
-| no screenshot, density or OCR | The rule needs it. A black screenshot, as of a secure window, counts as none. |
-| another screen | The screenshot does not fit the dump, so no rule reads its pixels. |
-| no model | The rule is from the model, and `--no-model` was given or the `--model` has no head for it. |
-| not English | The rule knows only English words. It still reports those that it finds. |
-| an SDK's | The view belongs to an ad or map SDK. |
-| empty list | The list had no rows when it was captured. |
-| not in this dump | The rule reads what only the agent reports. |"""
+What a rule cannot judge is listed in the report as not checked, with the reason. That includes an element that is off
+the screen, cut by the edge of a list, at least half covered, or part of an ad or a map. If the dump omits the keyboard,
+only a QWERTY-style one on an upright screen is noticed as covering something."""
 
 
 def listing() -> Iterator[Line]:
@@ -58,9 +41,8 @@ def explanation(rule: Rule) -> Iterator[Line]:
 
 
 def page() -> str:
-    rows = (f"| [{rule.id}](#{rule.id}) | {rule.severity} | {rule.wcag} | {rule.summary} |" for rule in RULES.values())
-    table = "\n".join(("| rule | severity | WCAG 2.2 | reports |", "|---|---|---|---|", *rows))
-    return "\n\n".join((_INTRODUCTION, table, _SET_ASIDE, *map(section, RULES.values())))
+    index = ", ".join(f"[{name}](#{name})" for name in RULES)
+    return "\n\n".join((_INTRODUCTION, f"The rules are {index}.", *map(section, RULES.values())))
 
 
 def section(rule: Rule) -> str:
