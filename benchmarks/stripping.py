@@ -58,7 +58,14 @@ def _in_layout(file: XmlFile) -> Iterator[Stripped]:
             tag.name.endswith("ImageView") and tappable
         )
         label = tag.android("contentDescription")
-        if is_button and label and label != "@null" and (match := _ATTRIBUTE.search(file.data, tag.start)):
+        hidden = tag.android("importantForAccessibility") == "no"
+        if (
+            is_button
+            and not hidden
+            and label
+            and label != "@null"
+            and (match := _ATTRIBUTE.search(file.data, tag.start))
+        ):
             yield Stripped(file.path, range(tag.line, tag.line + 1), label, _blank(file, *match.span()))
 
 
@@ -82,7 +89,7 @@ def _in_compose(file: CodeFile) -> Iterator[Stripped]:
 
 def _in_flutter(file: CodeFile) -> Iterator[Stripped]:
     for button in file.calls(_ICON_BUTTON):
-        if not button.name.endswith(".extended"):
+        if not button.name.endswith(".extended") and "semanticLabel" not in button.whole.text:  # or it keeps a name
             yield from _stripped(file, button, button.argument("tooltip"))
 
 

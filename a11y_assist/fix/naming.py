@@ -85,6 +85,8 @@ class Namer:
         own_names = [site.id, *[owner] * owner.endswith(("Button", "Icon", "Action"))]
         names = [*own_names, *site.handler]
         cues = {word for name in names for word in _spelled_out(name)}
+        if list(site.handler[1:]) == ["false"]:  # as in `showDialog = false`
+            cues.add("dismiss")
         if reading := read_name(icon, cues):
             words = [*id_words(reading.label), *_telling(site.id)]
         else:
@@ -94,7 +96,7 @@ class Namer:
         if not guess:
             return None
         guess = _corroborated(guess, reading, cues) if reading else guess
-        if _is_doubtful(guess, reading, site, icon, [word for name in own_names for word in _telling(name)], cues):
+        if _is_doubtful(guess, reading, site, [word for name in own_names for word in _telling(name)], cues):
             guess = replace(guess, confidence=min(guess.confidence, _DOUBTED))
         return self._apps_own(guess, site, icon, names) or guess
 
@@ -103,7 +105,7 @@ class Namer:
         if len(site.icons) > 1 or icon.condition:  # the handler is the same for each state
             return None
         spelled = [_telling(name) for name in (*names, icon.name)]
-        phrases = {_stems(it) for words in spelled for it in (words, [w for w in words if w not in _GOING_THERE])}
+        phrases = {_stems(it) for words in spelled for it in (words, _destination(words))}
         texts = [text for phrase in phrases if len(phrase) > 1 for text in self._phrases(site.strings).get(phrase, ())]
         # The model has read the handler too, so only the icon's name is a second witness.
         usual = [*labels_of(icon), *[guess.text] * bool(icon.file or labels_of(icon))]
@@ -146,12 +148,18 @@ def _telling(name: str) -> list[str]:
     return [word for word in _spelled_out(name) if word not in _PLUMBING and word not in ID_FILLER]
 
 
+def _destination(words: Sequence[str]) -> list[str]:
+    """Returns what is left of `navigateToSortOrderScreen`: sort, order."""
+    kept = [word for word in words if word not in _GOING_THERE]
+    return kept[1:] if kept[:1] == ["to"] else kept
+
+
 def _spelled_out(name: str) -> list[str]:
     return [_ABBREVIATIONS.get(word, word) for word in id_words(name)]
 
 
 def _stems(words: Sequence[str] | Set[str]) -> frozenset[str]:
-    return frozenset(stem(word) for word in words if word not in PREPOSITIONS and word != "from")
+    return frozenset(map(stem, words))
 
 
 def _says(text: str, label: str) -> bool:
@@ -164,7 +172,8 @@ def _corroborated(guess: Suggestion, reading: Reading, cues: Set[str]) -> Sugges
     agreeing = next((text for text in (guess.text, *guess.alternatives) if _says(text, reading.label)), None)
     if not (agreeing and reading.is_clear) or guess.copied:
         return guess
-    grounded = _stems(content_words(agreeing)) <= _stems([*cues, *id_words(reading.label)])
+    # An id adds its object only if it has the action too: `add_feed`, but not `account_fab` with a pencil.
+    grounded = _stems(content_words(agreeing)) <= _stems([*cues, *PREPOSITIONS])
     text = agreeing if grounded and len(agreeing) >= len(reading.label) else reading.label
     others = tuple(other for other in (guess.text, *guess.alternatives) if other != text)[:2]
     confidence = max(guess.confidence if agreeing == guess.text else 0, _CORROBORATED)
@@ -172,7 +181,7 @@ def _corroborated(guess: Suggestion, reading: Reading, cues: Set[str]) -> Sugges
 
 
 def _is_doubtful(
-    guess: Suggestion, reading: Reading | None, site: Site, icon: Icon, own_words: Sequence[str], cues: Set[str]
+    guess: Suggestion, reading: Reading | None, site: Site, own_words: Sequence[str], cues: Set[str]
 ) -> bool:
     """Tells whether the source leaves a guess open, or speaks against it. `own_words` are the control's own name."""
     said = _stems(content_words(guess.text))
@@ -187,7 +196,7 @@ def _is_doubtful(
     actions = {meaning_of(word) for word in (*own_words, *called)} - _NOT_TELLING
     if actions and guess.meaning not in actions:
         return True
-    is_grounded = reading or said & _stems(cues) or said >= _stems(name_words(icon.name))
+    is_grounded = reading or said & _stems(cues)
     return not is_grounded and any(len(word) > 3 for word in own_words)
 
 

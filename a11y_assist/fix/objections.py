@@ -33,7 +33,9 @@ def objections(site: Site, labels: Sequence[Suggestion | None]) -> Iterator[Reas
         yield Reason.NO_SUGGESTION
     if isinstance(site, ViewSite) and given and _names_one_state(site, given[0]):
         yield Reason.HAS_STATES
-    if any(label.confidence < CONFIDENT for label in given):
+    # Where the icon changes and the guess does not, it has missed what the change means.
+    is_stateless = not reviewed and len(set(site.icons)) > 1 and len({label.text for label in given}) == 1
+    if is_stateless or any(label.confidence < CONFIDENT for label in given):
         yield Reason.WEAK_GUESS
     if any(label.copied and label.origin is not Origin.TEAM for label in given) and site.in_row:
         yield Reason.ROW_DATA
@@ -52,4 +54,7 @@ def _names_one_state(site: ViewSite, label: Suggestion) -> bool:
         is_plain = not split_meaning(label.text)[1]
         if site.use.gets_picture or (is_plain and (states.drawn is Drawn.SWAPPED or not reviewed)):
             return True
-    return not reviewed and (label.icon in STATES_BY_ICON or not _STATE_ID_WORDS.isdisjoint(id_words(site.id)))
+    is_step = label.meaning in ("next", "previous")  # these borrow the chevrons of expand and collapse
+    return not reviewed and (
+        (label.icon in STATES_BY_ICON and not is_step) or not _STATE_ID_WORDS.isdisjoint(id_words(site.id))
+    )

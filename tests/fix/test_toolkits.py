@@ -130,6 +130,11 @@ def test_a_guess_that_the_code_leaves_open_or_contradicts_is_not_patched(handler
     assert [it["reason"] for it in sites()] == ["weak_guess"]
 
 
+def test_two_states_do_not_get_one_guess():
+    compose("IconButton({ pin() }) { Icon(if (a.at != null) Icons.Filled.PushPin else Icons.Outlined.Pin, null) }")
+    assert [it["reason"] for it in sites()] == ["weak_guess"]
+
+
 def test_compose_follows_wrappers_and_lists_one_that_takes_no_label():
     wrappers = """package shop.ui
 @Composable
@@ -260,6 +265,13 @@ def test_a_lookup_that_is_out_of_scope_is_not_used(code):
     flutter("null")
     write({PAGE: code.replace("#", "IconButton(icon: Icon(Icons.share))")})
     assert [it["reason"] for it in fix_all()] == ["no_string_access"]
+
+
+def test_locale_files_with_no_known_default_are_left_alone_unless_it_is_given():
+    react_native('<Pressable onPress={go}><Icon name="share" /></Pressable>')
+    Path("app/locales/en.json").rename("app/locales/fr.json")
+    assert [it["patched"] for it in sites()] == [False]
+    assert [(it["label"], it["patched"]) for it in sites("--static", "--language", "fr")] == [("Partager", True)]
 
 
 def test_react_native_adds_the_hook_that_the_package_uses():

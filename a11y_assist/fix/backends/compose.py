@@ -17,7 +17,7 @@ _DESCRIPTION = Parameter("contentDescription", 1)
 _PICTURE = tuple(Parameter(name, 0) for name in ("imageVector", "painter", "bitmap"))
 _CONTENT = Parameter(CONTENT), Parameter("content")
 _BUTTON = re.compile(
-    r"(Filled|FilledTonal|Outlined)?Icon(Toggle)?Button|(Small|Medium|Large)?FloatingActionButton"
+    r"(Filled|FilledTonal|Outlined)?Icon(Toggle)?Button|(Small|Medium|Large)?(Extended)?FloatingActionButton"
     r"|(Text|Outlined|Elevated|FilledTonal)?Button"
 )
 _ITEM = re.compile(r"(NavigationBar|NavigationRail|BottomNavigation)Item|Tab")

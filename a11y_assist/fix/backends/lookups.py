@@ -17,7 +17,7 @@ from a11y_assist.fix.index import SourceIndex
 from a11y_assist.fix.syntax.code import Binding, Call
 from a11y_assist.fix.syntax.dart import DartFile
 from a11y_assist.fix.syntax.jsx import JsxFile
-from a11y_assist.fix.tables.json_files import json_tables
+from a11y_assist.fix.tables.json_files import JsonTable, json_tables
 from a11y_assist.fix.tables.table import Entry, StringTable
 
 File = TypeVar("File", DartFile, JsxFile)
@@ -83,6 +83,8 @@ class LookupToolkit(Toolkit[File]):
         table, lookups = self._habit_of(self.package_of(file.path.parent))
         if lookups is None:
             return Reference(file.quoted(entry.text))
+        if not (isinstance(table, JsonTable) and table.is_default):
+            return None
         own = sorted(self._lookups_in(file, table), key=lambda it: abs(it.node.start_byte - target.whole.start))
         tried = set()
         for lookup in chain(own, lookups):
@@ -112,7 +114,8 @@ class LookupToolkit(Toolkit[File]):
             found = {table: [it for file in examples for it in self._lookups_in(file, table)] for table in tables}
             table = max(found, key=lambda it: len(found[it]))
             forms = Counter(lookup[:2] for lookup in found[table])
-            return _Habit(table, sorted(found[table], key=lambda lookup: -forms[lookup[:2]]))
+            lookups = sorted(found[table], key=lambda lookup: -forms[lookup[:2]])
+            return _Habit(table, lookups)
         contents = [self.index.contents(path) for path in paths]
         literals = islice((text for data in contents for text in self.LITERAL_TEXT.findall(data)), 500)
         texts = {text: text for text in (it.decode(errors="replace") for it in literals)}

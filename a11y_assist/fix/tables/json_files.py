@@ -26,6 +26,8 @@ class JsonTable(StringTable):
         stored = self._load(default)
         super().__init__(dict(_flattened(stored or {})), language or locales[default])
         self.file = SourceFile(default, index.contents(default))
+        self.is_default = True
+        """False where nothing tells which locale the others are translated from."""
         self.unreadable = stored is None
         self.taken = {*self.entries, *(stored or ())}
         names = [key.rpartition(".")[2] for key in self.entries]
@@ -85,15 +87,18 @@ def json_tables(index: SourceIndex, package: Path, paths: Sequence[Path], langua
     stated = _TEMPLATE.search(index.contents(settings)) if settings.is_file() else None
     template = stated[1].decode(errors="replace") if stated else ""
 
-    def default(locales: Mapping[Path, str]) -> Path:
-        def rank(path: Path) -> tuple[bool, bool, bool, int]:
-            english = language_of_locale(locales[path]) == ENGLISH
-            return path.name == template, locales[path] == ENGLISH, english, path.stat().st_size
+    wanted = language_of_locale(language or ENGLISH)
 
-        return max(locales, key=rank)
+    def table(locales: Mapping[Path, str]) -> JsonTable:
+        def rank(path: Path) -> tuple[bool, bool, bool]:
+            return path.name == template, locales[path] == wanted, language_of_locale(locales[path]) == wanted
 
-    tables = (JsonTable(index, locales, default(locales), language) for locales in families.values())
-    return sorted(tables, key=lambda table: -len(table.entries))
+        default = max(locales, key=rank)
+        made = JsonTable(index, locales, default, language)
+        made.is_default = any(rank(default)) or len(locales) == 1
+        return made
+
+    return sorted(map(table, families.values()), key=lambda it: -len(it.entries))
 
 
 def _flattened(stored: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
