@@ -58,10 +58,10 @@ def _in_layout(file: XmlFile) -> Iterator[Stripped]:
             tag.name.endswith("ImageView") and tappable
         )
         label = tag.android("contentDescription")
-        hidden = tag.android("importantForAccessibility") == "no"
+        needs_none = tag.android("importantForAccessibility") == "no" or tag.android("text")
         if (
             is_button
-            and not hidden
+            and not needs_none
             and label
             and label != "@null"
             and (match := _ATTRIBUTE.search(file.data, tag.start))

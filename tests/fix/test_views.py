@@ -31,7 +31,7 @@ def apply(root="app"):
 def test_static_finds_each_kind_of_icon_control(monkeypatch):
     use_echo(monkeypatch)
     views = layout(
-        '<ImageButton android:src="@drawable/ic_search_24dp" />',
+        '<ImageButton android:src="@drawable/ic_search_24dp" android:title="No view reads this" />',
         '<ImageView android:id="@+id/share_logs" app:srcCompat="@drawable/ic_share" />',
         '<FrameLayout android:onClick="go"><ImageView android:src="@drawable/ic_delete" /></FrameLayout>',
         '<a.Toolbar app:navigationIcon="?attr/homeAsUpIndicator" />',

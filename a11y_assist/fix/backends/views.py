@@ -177,7 +177,7 @@ class Views:
         captioning, declaring = self._captioned.get(tag.id, ()), self.resources.index.declarations(tag.id)
         if any(file is declaration.file or all(it.file is not file for it in declaring) for file in captioning):
             return True
-        values = [value(tag, name) for name in ("contentDescription", "title", "hint")]
+        values = [value(tag, name) for name in ("contentDescription", attribute)]
         if attribute == "hint":
             outer = (it for it in islice(tag.ancestors(), 2) if it.name.endswith("TextInputLayout"))
             return any(map(_says_something, (*values, *(value(it, "hint") for it in outer))))
