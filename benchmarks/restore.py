@@ -75,7 +75,7 @@ def _measure(root: Path, namer: Namer, rows: list[dict[str, object]]) -> tuple[C
 
 def _plan(root: Path, namer: Namer) -> tuple[Project, Plan]:
     project = Project(SourceIndex(root))
-    return project, Planner(project, namer, with_guesses=True).from_source()
+    return project, Planner(project, namer, with_guesses=True, to_write=True).from_source()
 
 
 def _says_the_same(outcome: Outcome, label: Stripped) -> bool:

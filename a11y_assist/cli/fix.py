@@ -45,7 +45,7 @@ def fix(
     pipeline = labelling._replace(language=ENGLISH).pipeline(Output.NAMELESS)
     results = [] if static else screens.app_results(pipeline)
     namer = Namer(pipeline.predictor, pipeline.settings.config.labels)
-    planner = Planner(project, namer, with_guesses=with_guesses or not write)
+    planner = Planner(project, namer, with_guesses=with_guesses or not write, to_write=write)
     plan = planner.from_source() if static else planner.from_captures(results)
     if write:
         plan.patch.write()

@@ -60,8 +60,9 @@ class SourceFile:
 class Patch:
     """The edits to the files under one folder."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root.resolve()
+    def __init__(self, root: Path, *, to_write: bool) -> None:
+        """A patch that is only to be shown may change read-only files."""
+        self._root, self._to_write = root.resolve(), to_write
         self._edits: dict[SourceFile, set[Edit]] = defaultdict(set)
 
     def obstacle(self, file: SourceFile) -> Reason | None:
@@ -72,7 +73,7 @@ class Patch:
             return Reason.NOT_EDITABLE
         # The mode is read as well because root may write to anything.
         locked = file.exists and not (file.path.stat().st_mode & stat.S_IWUSR and os.access(file.path, os.W_OK))
-        return Reason.READ_ONLY if locked else None
+        return Reason.READ_ONLY if locked and self._to_write else None
 
     def add(self, file: SourceFile, edits: Iterable[Edit]) -> None:
         """Adds edits. One that is there already, such as an import, is made once."""

@@ -48,9 +48,9 @@ class Plan:
 class Planner:
     """`with_guesses` puts confident guesses in the patch, beside the reviewed labels."""
 
-    def __init__(self, project: Project, namer: Namer, *, with_guesses: bool) -> None:
+    def __init__(self, project: Project, namer: Namer, *, with_guesses: bool, to_write: bool) -> None:
         self._project, self._namer, self._with_guesses = project, namer, with_guesses
-        self._patch = Patch(project.index.root)
+        self._patch = Patch(project.index.root, to_write=to_write)
         self._tables: dict[StringTable, None] = {}
         self._captions: set[object] = set()
 

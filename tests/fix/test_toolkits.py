@@ -274,6 +274,15 @@ def test_locale_files_with_no_known_default_are_left_alone_unless_it_is_given():
     assert [(it["label"], it["patched"]) for it in sites("--static", "--language", "fr")] == [("Partager", True)]
 
 
+def test_an_apps_own_icon_is_only_a_picture_without_a_handler():
+    body = '<Pressable onPress={go}><AppIcon name="share" /></Pressable>'
+    react_native(body, "import { AppIcon } from './AppIcon';\n", localised=False)
+    own = "export const AppIcon = ({ name, onPress }) => <Icon name={name} onPress={onPress} />;\n"
+    write({"src/ui/AppIcon.tsx": component("null") + own})
+    fix_all()
+    assert '<Pressable onPress={go} accessibilityLabel="Share">' in read(SCREEN)
+
+
 def test_react_native_adds_the_hook_that_the_package_uses():
     react_native(
         '<View>\n    <Pressable onPress={go}><Icon name="trash" /></Pressable>\n'

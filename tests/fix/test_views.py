@@ -184,6 +184,7 @@ class TestFiles:
         Path("app", name).chmod(0o444)
         before = snapshot()
         assert apply() == ["read_only"] and snapshot() == before
+        assert "a11y_share" in run("fix", "app", "shot.xml", "--no-model").stdout
 
     def test_hard_links_and_owners_stay(self):
         Path("twin.xml").hardlink_to(Path("app", MAIN))

@@ -7,7 +7,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple, TypeVar
@@ -195,6 +195,9 @@ class Toolkit(ABC, Generic[File]):
     def _component(self, file: File, call: Call) -> Component | None:
         """Describes a call. Where namesakes differ and it could be of either, it is unknown."""
         own = {wrapper.component for wrapper in self.wrappers(file, call)}
+        has_handler = any(_HANDLER.fullmatch(it.name) or it.name == CONTENT for it in call.arguments)
+        if call.name.endswith("Icon") and not has_handler:  # an app's own icon is a control only when it is given one
+            return self.builtin(file, call) or (replace(own.pop(), tappable=False) if len(own) == 1 else None)
         if len(own) > 1:
             own = {it for it in own if it.own_icon or call.argument(*it.icon, *it.content)}
         return own.pop() if len(own) == 1 else None if own else self.builtin(file, call)
