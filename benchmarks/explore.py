@@ -2,9 +2,12 @@
 
 python -m benchmarks.explore coverage [FOLDER ...]    # folders with a graph.json; by default, generated apps
 python -m benchmarks.explore cost [FOLDER]            # through real adb, on the stand-in; by default, the demo
+    python -m benchmarks.explore guard FOLDER             # how many controls of real captures are left alone
+    python -m benchmarks.explore words FILE               # a TSV of english, language, text, apps: translated labels
 """
 
 import argparse
+import csv
 import json
 import tempfile
 import time
@@ -16,9 +19,14 @@ from a11y_assist.adb import Route
 from a11y_assist.adb.driver import Key, Point
 from a11y_assist.adb.live_driver import AdbDriver
 from a11y_assist.adb.player import DEMO_APP, GRAPH_FILE, AppGraph, PlayedDriver
+from a11y_assist.config import ExploreConfig
+from a11y_assist.explore.guard import Guard
+from a11y_assist.explore.hazards import harm_in
 from a11y_assist.explore.run import Plan, Run
+from a11y_assist.explore.view import Kind, View
 from a11y_assist.pipeline import Output, Pipeline, Settings
 from a11y_assist.privacy.fields import SecretFields
+from a11y_assist.sources import find_captures
 from device.generated_app import write_app
 from device.rig import Rig
 
@@ -116,12 +124,35 @@ def cost(folder: Path) -> None:
     print(f"{steps} steps: {1000 * cpu / steps:.0f} ms of CPU a step, and {1000 * clock / steps:.0f} ms by the clock")
 
 
+def guard(folder: Path) -> None:
+    predictor, left, total = Pipeline(Settings()).predictor, 0, 0
+    for capture in find_captures(folder):
+        view = View(screen := capture.load())
+        judge = Guard(view, ExploreConfig(), predictor.predict(screen).suggestions if screen.image else {})
+        controls = {(it.name, it.label): element for it, element in view.targets.items() if it.kind is Kind.TAP}
+        left += sum(judge.objection(element) is not None for element in controls.values())
+        total += len(controls)
+    print(f"{left:,} of {total:,} distinct controls are left alone")
+
+
+def words(file: Path) -> None:
+    """Counts the translations that are still seen as dangerous, of the labels that are in English."""
+    with file.open(encoding="utf-8") as table:
+        rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+    for dangerous in (True, False):
+        group = (row for row in rows if bool(harm_in(row["english"])) == dangerous)
+        weights = [(int(row["apps"]), bool(harm_in(row["text"]))) for row in group]
+        flagged, total = sum(apps for apps, harm in weights if harm), sum(apps for apps, _ in weights)
+        print(f"{'dangerous' if dangerous else 'other'} labels: {flagged:,} of {total:,} translations are flagged")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("measure", choices=("coverage", "cost"))
+    parser.add_argument("measure", choices=("coverage", "cost", "guard", "words"))
     parser.add_argument("folders", type=Path, nargs="*")
     arguments = parser.parse_args()
     if arguments.measure == "coverage":
         coverage(arguments.folders)
     else:
-        cost(arguments.folders[0] if arguments.folders else DEMO_APP)
+        measure = {"cost": cost, "guard": guard, "words": words}[arguments.measure]
+        measure(arguments.folders[0] if arguments.folders else DEMO_APP)

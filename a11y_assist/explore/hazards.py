@@ -20,7 +20,7 @@ _SPACED = re.compile("[\0-\u052f]*")  # up to Cyrillic
 _NOUNS = re.compile(
     r"\b(order|call|post|purchase|payment|book|comment|report|transfer|upload|archive|trash|request|block|trade)"
     r" (history|logs?|lists?|details?|settings|status|summary|tracking|methods?|card|row|item|title|tab|image|cover)\b"
-    r"|\b(sort|track|view|your|address|phone|date|time|number|file|exchange|frame|heart|fast|go|arrow)"
+    r"|\b(sort|track|view|your|address|phone|date|time|number|file|exchange|frame|heart|fast|go|arrow|navigate)"
     r" (order|book|format|rate|forward)\b|\border by\b"
 )
 
