@@ -13,7 +13,9 @@ import tempfile
 import time
 from collections import deque
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
 
 from a11y_assist.adb import Route
 from a11y_assist.adb.driver import Key, Point
@@ -113,15 +115,18 @@ def cost(folder: Path) -> None:
     """The stand-in runs on other threads, so the main thread's CPU time is the crawler's own."""
     pipeline = Pipeline(Settings(outputs=Output.FINDINGS | Output.PICTURE))
     pipeline.load()
+    marks: list[tuple[float, int]] = []
     with Rig() as rig:
-        serial = rig.plug_app(folder).serial
+        serial, plan = rig.plug_app(folder).serial, Plan(package=AppGraph.load(folder).package, steps=STEPS)
         with AdbDriver(serial, Route.AUTO, None, print, pipeline.in_sync, SecretFields()) as driver:
-            run = Run(driver, pipeline, Plan(package=AppGraph.load(folder).package, steps=STEPS))
+            run = Run(driver, pipeline, plan, lambda progress: marks.append((time.thread_time(), progress.screens)))
             clock, cpu = time.monotonic(), time.thread_time()
             run.explore()
             clock, cpu = time.monotonic() - clock, time.thread_time() - cpu
     steps = run.account().steps
     print(f"{steps} steps: {1000 * cpu / steps:.0f} ms of CPU a step, and {1000 * clock / steps:.0f} ms by the clock")
+    audits = (after[0] - before[0] for before, after in pairwise(marks) if after[1] > before[1])
+    print(f"A step that finds a new screen: a median of {1000 * median(audits):.0f} ms of CPU")
 
 
 def guard(folder: Path) -> None:

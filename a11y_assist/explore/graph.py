@@ -25,6 +25,7 @@ _BACK_WORTH = 0.03
 _TRIED_ON_THIS_SCREEN = 0.05
 _NAMES_A_KNOWN_SCREEN = 0.2
 _GAIN_OF_A_NEW_TITLE = 0.5
+_WASTE_OF_A_NEW_TITLE = 0.2
 
 
 class Control(NamedTuple):
@@ -63,7 +64,7 @@ class _Record:
 
     tries: int = 0
     gain: float = 0
-    barren: int = 0
+    barren: float = 0
 
 
 class Graph:
@@ -115,10 +116,12 @@ class Graph:
         if reached and reached is not state and action.kind in (Kind.TAP, Kind.SCROLL):
             self._led_to[state.screen, action] = reached
         if state.untried.pop(action, None) is not None:
+            # Screens without ids share a layout, so a button that keeps finding new titles is folded much later.
+            waste = _WASTE_OF_A_NEW_TITLE if gain and action != BACK and not state.controls[action].in_row else 1
             for family in self._families(state, action):
                 record = self._records[family]
                 record.tries, record.gain = record.tries + 1, record.gain + gain
-                record.barren = 0 if gain == 1 else record.barren + 1
+                record.barren = 0 if gain == 1 else record.barren + waste
         if action.kind is Kind.FILL and reached and reached is not state and reached.screen == state.screen:
             state.untried.clear()  # a half-filled form is not sent: failed sign-ins can lock an account
 
