@@ -91,8 +91,8 @@ def layout_counts(trace: list[str], folder: Path) -> list[int]:
 
 
 def _generated(folder: Path) -> Iterator[Path]:
-    for name, seed in (("cluttered", 1), ("cluttered", 2), ("cluttered", 3), ("bare", 1)):
-        write_app(folder / f"{name}-{seed}", seed=seed, cluttered=name == "cluttered")
+    for name, seed in (("cluttered", 1), ("cluttered", 2), ("cluttered", 3), ("unnamed", 1), ("bare", 1)):
+        write_app(folder / f"{name}-{seed}", seed=seed, cluttered=name != "bare", named=name != "unnamed")
         yield folder / f"{name}-{seed}"
 
 

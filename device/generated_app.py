@@ -18,11 +18,12 @@ _LINKS_A_SCREEN = 4
 _ROWS = 6
 
 
-def write_app(folder: Path, screens: int = 200, seed: int = 0, *, cluttered: bool = True) -> None:
+def write_app(folder: Path, screens: int = 200, seed: int = 0, *, cluttered: bool = True, named: bool = True) -> None:
     """Writes a tree of screens, each with a layout of its own and links to its children.
 
     A cluttered app also has what real apps have: tabs, a list whose rows all open one layout, buttons that change
     nothing, links to screens elsewhere, and dangerous buttons. In a bare one, every control but Up opens a new screen.
+    Unless links are `named` for where they lead, every screen has the same "Button 1", "Button 2" and so on.
     """
     random = Random(seed)
     titles = [f"{topic} {kind}" for topic in _TOPICS for kind in _KINDS]
@@ -43,6 +44,7 @@ def write_app(folder: Path, screens: int = 200, seed: int = 0, *, cluttered: boo
             buttons += ((word, None) for word in (*random.sample(_IDLE, 2), random.choice(_HARMFUL)))
             buttons += ((titles[other], other) for other in random.sample(range(screens), 1))
         random.shuffle(buttons)
+        buttons = [(words if named or to is None else f"Button {n}", to) for n, (words, to) in enumerate(buttons)]
         up = parents[number] if number else None
         xml, taps = _screen(number, titles[number], up, buttons, rows, tabs=cluttered)
         (folder / f"{number:03}.xml").write_text(xml, encoding="utf-8")

@@ -65,6 +65,12 @@ class _Record:
     tries: int = 0
     gain: float = 0
     barren: float = 0
+    ends: "set[State | None]" = field(default_factory=set)
+    """Where they led. None stands for nowhere."""
+
+    @property
+    def rate(self) -> float:
+        return (1 + self.gain) / (1 + self.tries)
 
 
 class Graph:
@@ -78,7 +84,7 @@ class Graph:
         self._pages: set[tuple[int, str]] = set()
         self._titles: set[str] = set()
         self._records: dict[Hashable, _Record] = defaultdict(_Record)
-        self._led_to: dict[tuple[int, Action], State] = {}
+        self._led_to: dict[tuple[int, str, Action], State] = {}
         self._misses: Counter[Move] = Counter()
         self._backs: Counter[bool] = Counter({True: 2})
         self._news: dict[State, float] = {}
@@ -114,13 +120,14 @@ class Graph:
             self._backs[reached is not state] += 1
         state.edges[action] = reached
         if reached and reached is not state and action.kind in (Kind.TAP, Kind.SCROLL):
-            self._led_to[state.screen, action] = reached
+            self._led_to[state.screen, state.title, action] = reached
         if state.untried.pop(action, None) is not None:
             # Screens without ids share a layout, so a button that keeps finding new titles is folded much later.
             waste = _WASTE_OF_A_NEW_TITLE if gain and action != BACK and not state.controls[action].in_row else 1
             for family in self._families(state, action):
                 record = self._records[family]
                 record.tries, record.gain = record.tries + 1, record.gain + gain
+                record.ends.add(reached if reached is not state else None)
                 record.barren = 0 if gain == 1 else record.barren + waste
         if action.kind is Kind.FILL and reached and reached is not state and reached.screen == state.screen:
             state.untried.clear()  # a half-filled form is not sent: failed sign-ins can lock an account
@@ -189,20 +196,22 @@ class Graph:
             return state.edges.get(action)
         if action == BACK:
             return state.above if self._backs[True] > self._backs[False] else None
-        return self._led_to.get((state.screen, action))
+        return self._led_to.get((state.screen, state.title, action))
 
     def _promise(self, state: State, action: Action) -> float:
         """Returns, from 0 to 1, how well actions like this one have done."""
         if self.is_folded(state, action):
             return 0
-        on_screen, anywhere, *others = (self._records[family] for family in self._families(state, action))
-        promise = min((1 + it.gain) / (1 + it.tries) for it in (anywhere, *others)) ** 2
-        if action == BACK:
-            return promise
-        if on_screen.tries and action.kind is Kind.TAP:
+        on_screen, anywhere, kind, alike = (self._records[family] for family in self._families(state, action))
+        if action.kind is not Kind.TAP:
+            return kind.rate**2
+        promise = min(kind.rate, alike.rate) ** 2 if state.controls[action].in_row else kind.rate
+        if on_screen.tries:
             promise *= _TRIED_ON_THIS_SCREEN
-        elif anywhere.tries and action.kind is Kind.TAP:  # a tab or a toolbar's button leads where it led before
-            promise *= anywhere.gain / (1 + anywhere.tries) or _TRIED_ON_THIS_SCREEN
+        elif len(anywhere.ends) > 1:  # such as "Next", which leads elsewhere on each screen
+            promise *= anywhere.rate
+        elif anywhere.tries:  # such as a tab, which leads where it led before
+            promise *= max(anywhere.gain / 2, _TRIED_ON_THIS_SCREEN) / anywhere.tries**2
         return promise * (_NAMES_A_KNOWN_SCREEN if action.label and action.label in self._titles else 1)
 
     def _families(self, state: State, action: Action) -> tuple[Hashable, ...]:

@@ -107,6 +107,8 @@ class Pilot:
             if len(self._answer_times) == 1:  # a launch is the first measure of how quick the device is
                 self._answer_times[0] = (time.monotonic() - began) / 2
             refused = self._pass_dialogs(grant=refused)
+            if self.screen.package and not self._system_buttons():  # such as an account picker that the app opened
+                self._back_out()
             self.wait_for_content()
             if self.inside:
                 self._process = self.driver.process(self.package)
@@ -161,12 +163,7 @@ class Pilot:
             outcome = Outcome(Mishap.PERMISSION_REFUSED)
         elif not self.inside and owner_of(self.screen.package) is not Owner.HOME_SCREEN:
             outcome = Outcome(Mishap.LEFT, self.screen.package)
-        for _ in range(_BACKS_FROM_OUTSIDE):
-            if not self.inside and owner_of(self.screen.package) is not Owner.HOME_SCREEN:
-                before = self.screen
-                self.press(Key.BACK)
-                if self.screen is before:
-                    break
+        self._back_out()
         self._close_keyboard()
         return outcome._replace(closed=not self.inside)
 
@@ -192,6 +189,15 @@ class Pilot:
         if field and field.focused and (fill := self.view.fill_for(field)):
             erase = field.secret_length or 64 * field.text_withheld
             self._step(lambda: self.driver.type_text(fill.value, erase))
+
+    def _back_out(self) -> None:
+        for _ in range(_BACKS_FROM_OUTSIDE):
+            if self.inside or owner_of(self.screen.package) is Owner.HOME_SCREEN:
+                return
+            before = self.screen
+            self.press(Key.BACK)
+            if self.screen is before:
+                return
 
     def _close_keyboard(self) -> None:
         if self.inside and self.driver.shows_keyboard(self.screen):

@@ -98,6 +98,11 @@ def test_androids_notice_at_launch_is_dismissed():
     assert Explored(write_app({"notice": notice, "home": page("Home")}, ("notice", 0, "home"))).titles == {"Home"}
 
 
+def test_another_app_that_opens_with_the_launch_is_backed_out_of():
+    screens = {"picker": page("Picker", "Ada", package="com.other"), "home": page("Home"), "chosen": page("Chosen")}
+    assert Explored(write_app(screens, ("picker", 0, "chosen"), ("picker", "BACK", "home"))).titles == {"Home"}
+
+
 def test_an_app_that_never_opens_is_an_error():
     with pytest.raises(DeviceError, match=r"did not open: com\.other is in front"):
         Explored(write_app({"other": page("Other", "Go", package="com.other")}))
@@ -173,3 +178,11 @@ def test_a_tap_follows_the_edge_of_the_topmost_control():
 def test_a_graph_that_names_a_missing_screen_is_refused():
     with pytest.raises(BadInput, match="names the screen b"):
         AppGraph.load(write_app({"a": page("A")}, ("a", 0, "b")))
+
+
+def test_a_label_that_leads_elsewhere_on_each_screen_is_followed_to_the_end():
+    def step(number):
+        return dump(text(f"Step {number}", (100, 100, 900, 200)), link("Next", 0))
+
+    edges = ((str(number), 0, str(number + 1)) for number in range(19))
+    assert len(Explored(write_app({str(number): step(number) for number in range(20)}, *edges)).titles) == 20
