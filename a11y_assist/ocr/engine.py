@@ -1,14 +1,13 @@
 """Finds and recognises lines of text with the PP-OCR models that RapidOCR ships. Each loads on first use.
 
-The recogniser runs in our own session. That spares most screens RapidOCR's import, with OpenCV's, and saves the
-100 MB that ONNX Runtime would spend on a memory plan for each width of line.
+They run in our own sessions. That spares RapidOCR's slow import, and the 100 MB that ONNX Runtime would spend on a
+memory plan for each width of line.
 """
 
 import math
 from functools import cache
-from importlib.metadata import distribution
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -19,12 +18,11 @@ from a11y_assist.screen import Box
 if TYPE_CHECKING:
     from a11y_assist.onnx_session import Network
 
-_RECOGNISER = "rapidocr/models/PP-OCRv6_rec_small.onnx"
+_DETECTOR, _RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 _LINE_WIDTH, _LINE_HEIGHT = 320, 48  # the recogniser's training size; narrower lines are padded to it
 _WIDEST_LINE = 4000
 _FAINTEST_READING = 0.5  # RapidOCR's default
 _SURE = 0.85  # set by judgement: below it, a control's "words" are often a glyph misread
-_QUICK = {"Det.limit_type": "max", "Det.limit_side_len": 640}  # detection takes memory in step with the area
 
 
 class TextLine(NamedTuple):
@@ -37,8 +35,9 @@ class TextLine(NamedTuple):
 
 def read_screen(image: Image.Image, quick: bool = False) -> tuple[TextLine, ...]:
     """Reads every line on a screenshot, in about a second. `quick` takes half, and may miss small print."""
-    found = getattr(_detector(quick)(image, use_det=True, use_cls=False, use_rec=False), "boxes", None)
-    boxes = (Box(*map(int, (*corners.min(0), *corners.max(0)))) for corners in (() if found is None else found))
+    from a11y_assist.ocr.detection import find_lines
+
+    boxes = find_lines(_network(_DETECTOR), image, quick)
     lines = (TextLine(box, *_recognise(image.crop(box))) for box in boxes if not box.empty)
     return tuple(line for line in lines if line.text.strip() and line.confidence >= _FAINTEST_READING)
 
@@ -64,15 +63,14 @@ def _recognise(line: Image.Image) -> tuple[str, float]:
 
 @cache
 def _recogniser() -> "tuple[Network, list[str]]":
-    from a11y_assist.onnx_session import Network
-
-    network = Network(Path(str(distribution("rapidocr").locate_file(_RECOGNISER))), "cpu")
+    network = _network(_RECOGNISER)
     return network, ["", *network.metadata["character"].splitlines(), " "]
 
 
 @cache
-def _detector(quick: bool) -> Any:
-    from rapidocr import RapidOCR
+def _network(name: str) -> "Network":
+    from importlib.metadata import distribution
 
-    quiet = {"Global.log_level": "critical", "EngineConfig.onnxruntime.intra_op_num_threads": 1}
-    return RapidOCR(params=quiet | _QUICK if quick else quiet)
+    from a11y_assist.onnx_session import Network
+
+    return Network(Path(str(distribution("rapidocr").locate_file(f"rapidocr/models/{name}"))), "cpu")
