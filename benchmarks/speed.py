@@ -1,6 +1,7 @@
 """Times each command and the Python API: `python -m benchmarks.speed FOLDER [WORKLOAD...]`.
 
-The unit is a floor: the time that one core takes, in the same run, just to parse and decode the same captures.
+The unit is a floor: the time that one core takes, in the same run, just to parse and decode the same files.
+"Cores" is CPU time over elapsed time. Run it on an idle computer.
 """
 
 import os
@@ -11,8 +12,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
+from benchmarks.static_fix import write_project
 from benchmarks.workloads import as_png, repeated, web_page
+from device.generated_app import write_app
 
 PROJECT = Path(__file__).parent.parent / "tests" / "fix" / "project"
 TOOL = [sys.executable, "-m", "a11y_assist"]
@@ -21,8 +25,9 @@ _SHORT_SECONDS, _TRIES = 3, 3
 _FLOOR = """
 import sys, time, pathlib, lxml.etree, PIL.Image
 start = time.perf_counter()
-for file in pathlib.Path(sys.argv[1]).iterdir():
-    lxml.etree.parse(file) if file.suffix == ".xml" else PIL.Image.open(file).load()
+readers = {".xml": lxml.etree.parse, ".png": lambda file: PIL.Image.open(file).load()}
+for file in pathlib.Path(sys.argv[1]).rglob("*.*"):
+    readers.get(file.suffix, pathlib.Path.read_bytes)(file)
 print(time.perf_counter() - start)
 """
 _WARM_API = """
@@ -37,15 +42,32 @@ for dump in dumps:
     audit(dump)
 print(time.perf_counter() - start)
 """
-_COLD_API = "import sys, a11y_assist; a11y_assist.Auditor(dpi=280).audit_files(sys.argv[1])"
+_COLD_API = "import sys, a11y_assist; a11y_assist.Auditor(dpi=280).audit_files(sys.argv[1], jobs={})"
+_EXPLORE = """
+import sys, pathlib
+from a11y_assist.adb.player import AppGraph, PlayedDriver
+from a11y_assist.explore.run import Plan, Run
+from a11y_assist.pipeline import Pipeline, Settings
+graph = AppGraph.load(pathlib.Path(sys.argv[1]))
+run = Run(PlayedDriver(graph), Pipeline(Settings()), Plan(package=graph.package), lambda progress: None)
+run.explore()
+list(run.results())
+"""
 
 Command = Sequence[str | Path]
 
 
-def measure(command: Command, own_clock: bool = False) -> tuple[float, float]:
-    """Seconds, the best of a few if they are short, and the megabytes of the largest process."""
-    times: list[float] = []
-    while len(times) < _TRIES and sum(times) < _SHORT_SECONDS:
+class Cost(NamedTuple):
+    seconds: float
+    cores: float
+    megabytes: float
+    """Of the largest process."""
+
+
+def measure(command: Command, own_clock: bool = False) -> Cost:
+    """Runs a command, and takes the best of a few runs if they are short."""
+    costs: list[Cost] = []
+    while len(costs) < _TRIES and sum(cost.seconds for cost in costs) < _SHORT_SECONDS:
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             start = time.perf_counter()
             process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
@@ -56,22 +78,30 @@ def measure(command: Command, own_clock: bool = False) -> tuple[float, float]:
             complaints = errors.read().decode()
             if os.waitstatus_to_exitcode(status) not in (0, 1) or "Traceback" in complaints:
                 sys.exit(f"{command} failed: {complaints}")
-            times.append(float(output.read()) if own_clock else seconds)
-    return min(times), usage.ru_maxrss / 1024
+            cores = (usage.ru_utime + usage.ru_stime) / seconds
+            costs.append(Cost(float(output.read()) if own_clock else seconds, cores, usage.ru_maxrss / 1024))
+    return min(costs)
 
 
-def commands(folder: Path, every: bool) -> Iterator[tuple[str, Command]]:
+def commands(workload: str, folder: Path) -> Iterator[tuple[str, Command]]:
+    if workload.startswith("app-"):
+        yield "explore", [sys.executable, "-c", _EXPLORE, folder]
+        return
+    if workload.startswith("source-"):
+        yield "fix --static", [*TOOL, "fix", folder, "--static"]
+        return
     given: Command = [folder, "--dpi", "280"]
     yield "audit --no-model", [*TOOL, "audit", *given, "--format", "json", "--no-model"]
     yield "audit", [*TOOL, "audit", *given, "--format", "json"]
     yield "describe", [*TOOL, "describe", *given, "--format", "json"]
-    if every:
+    if workload in ("1", "300"):
         yield "describe --jobs 1", [*TOOL, "describe", *given, "--format", "json", "--jobs", "1"]
         yield "audit to HTML", [*TOOL, "audit", *given, "--format", "html"]
         yield "find", [*TOOL, "find", "the search button", *given]
         yield "review", [*TOOL, "review", *given]
         yield "fix", [*TOOL, "fix", PROJECT, *given]
-        yield "API, cold", [sys.executable, "-c", _COLD_API, folder]
+        yield "API, cold", [sys.executable, "-c", _COLD_API.format(1), folder]
+        yield "API, cold, all cores", [sys.executable, "-c", _COLD_API.format(None), folder]
         yield "API, warm", [sys.executable, "-c", _WARM_API, folder]
 
 
@@ -80,6 +110,10 @@ def workloads(captures: Path, scratch: Path) -> dict[str, Callable[[], Path]]:
 
     def many(count: int) -> Path:
         return repeated(sorted(given().glob("*.xml")), scratch / str(count), count)
+
+    def app(screens: int) -> Path:
+        write_app(folder := scratch / f"app-{screens}", screens)
+        return folder
 
     return {
         "given": given,
@@ -90,25 +124,30 @@ def workloads(captures: Path, scratch: Path) -> dict[str, Callable[[], Path]]:
         "tablet": lambda: as_png(captures, scratch / "tablet", width=1600, most=40),
         "web-500": lambda: web_page(scratch / "small", 500),
         "web-5000": lambda: web_page(scratch / "large", 5000),
+        "app-10": lambda: app(10),
+        "app-200": lambda: app(200),
+        "source-20": lambda: write_project(scratch / "source-20", 20),
+        "source-5000": lambda: write_project(scratch / "source-5000", 5000),
     }
 
 
 def main(captures: Path, chosen: Sequence[str]) -> None:
-    def row(workload: str, name: str, seconds: float, megabytes: float, floor: float | None = None) -> None:
-        floors = f"{seconds / floor:.1f}" if floor else ""
-        print(f"| {workload} | {name} | {seconds:.2f} | {floors} | {megabytes:.0f} |", flush=True)
+    def row(workload: str, name: str, cost: Cost, floor: Cost | None = None) -> None:
+        floors = f"{cost.seconds / floor.seconds:.1f}" if floor else ""
+        figures = f"{cost.seconds:.2f} | {floors} | {cost.cores:.1f} | {cost.megabytes:.0f}"
+        print(f"| {workload} | {name} | {figures} |", flush=True)
 
-    print("| workload | command | seconds | floors | MB |\n|---|---|--:|--:|--:|")
-    for arguments in (["--help"], ["rules"], ["doctor", "--device", "demo"]):
-        row("none", arguments[0], *measure([*TOOL, *arguments]))
+    print("| workload | command | seconds | floors | cores | MB |\n|---|---|--:|--:|--:|--:|")
+    for arguments in (["--help"], ["rules"], ["doctor", "--device", "demo"], ["explore", "--device", "demo"]):
+        row("none", arguments[0], measure([*TOOL, *arguments]))
     with tempfile.TemporaryDirectory() as scratch:
         available = workloads(captures, Path(scratch))
         for workload in chosen or available:
             folder = available[workload]()
-            floor, megabytes = measure([sys.executable, "-c", _FLOOR, folder], own_clock=True)
-            row(workload, "floor", floor, megabytes, floor)
-            for name, command in commands(folder, every=workload in ("1", "300")):
-                row(workload, name, *measure(command, own_clock=name == "API, warm"), floor)
+            floor = measure([sys.executable, "-c", _FLOOR, folder], own_clock=True)
+            row(workload, "floor", floor, floor)
+            for name, command in commands(workload, folder):
+                row(workload, name, measure(command, own_clock=name == "API, warm"), floor)
 
 
 if __name__ == "__main__":

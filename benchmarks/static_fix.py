@@ -24,20 +24,22 @@ def main() -> None:
     parser.add_argument("--files", type=int, default=5000)
     count = parser.parse_args().files
     with tempfile.TemporaryDirectory() as scratch:
-        files = dict(map(_file, range(count))) | _resources()
-        for name, text in files.items():
-            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_text(text)
+        write_project(Path(scratch), count)
         start = time.process_time()
         size = sum(len(path.read_bytes()) for path in Path(scratch).rglob("*") if path.is_file())
         reading, before, start = time.process_time() - start, os.times(), time.perf_counter()
         command = [sys.executable, "-m", "a11y_assist", "fix", scratch, "--static", "--format", "json"]
         sites = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["sites"]
         wall, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
-    print(
-        f"{len(files):,} files, {size / 2**20:.0f} MB: {len(sites)} sites, {sum(it['patched'] for it in sites)} patched"
-    )
+    print(f"{count:,} files, {size / 2**20:.0f} MB: {len(sites)} sites, {sum(it['patched'] for it in sites)} patched")
     print(f"{wall:.1f} s, {cpu:.1f} s of CPU: {cpu / reading:.0f} times as long as reading the files")
+
+
+def write_project(folder: Path, source_files: int) -> Path:
+    for name, text in (dict(map(_file, range(source_files))) | _resources()).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
 
 
 def _file(number: int) -> tuple[str, str]:
