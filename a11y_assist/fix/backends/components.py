@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 from a11y_assist.fix.backends.shapes import Shape, choice, icons_in, shape_of, spelled
 from a11y_assist.fix.index import SourceIndex
@@ -129,7 +130,8 @@ class Toolkit(ABC, Generic[File]):
 
     def __init__(self, index: SourceIndex) -> None:
         self.index = index
-        self._files: dict[Path, File] = {}
+        # A syntax tree is many times its file's size, so it lasts only while a site, wrapper or lookup holds it.
+        self._files: WeakValueDictionary[Path, File] = WeakValueDictionary()
         self._wrappers: dict[str, list[Wrapper]] = defaultdict(list)
         self.unparsed: list[Path] = []
 
@@ -168,9 +170,9 @@ class Toolkit(ABC, Generic[File]):
         return False
 
     def file(self, path: Path) -> File:
-        if path not in self._files:
-            self._files[path] = self.parse(path, self.index.contents(path))
-        return self._files[path]
+        if (file := self._files.get(path)) is None:
+            file = self._files[path] = self.parse(path, self.index.contents(path))
+        return file
 
     @cached_property
     def paths(self) -> list[Path]:
@@ -186,10 +188,11 @@ class Toolkit(ABC, Generic[File]):
             known = {name: len(wrappers) for name, wrappers in self._wrappers.items()}
             pattern = re.compile(b"|".join([self.CONTROLS.pattern, *map(_word, self._wrappers)]))
             for file in map(self.file, todo):
+                if file.path not in found and not file.editable:
+                    self.unparsed.append(file.path)
                 found[file.path] = [site for call in file.calls(pattern) for site in self._sites(file, call)]
             new = [name.encode() for name, wrappers in self._wrappers.items() if len(wrappers) != known.get(name)]
             todo = [path for path, data in contents.items() if any(name in data for name in new)]
-        self.unparsed = [path for path in found if not self.file(path).editable]
         return [site for path in sorted(found) for site in {it.target: it for it in found[path]}.values()]
 
     def _component(self, file: File, call: Call) -> Component | None:
