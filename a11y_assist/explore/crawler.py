@@ -63,6 +63,8 @@ class Crawler:
             return Guard(view, self._config).objection(view.targets[action])
         if (key := (state_key(view.screen), action)) not in self._verdicts:
             self._judge(view, self._pilot.driver.capture())
+            if self._pilot.has_moved():
+                return Reason.COVERED
         return self._verdicts[key]
 
     def _launch(self) -> State:
@@ -98,7 +100,7 @@ class Crawler:
         outcome = None if objection else pilot.perform(action)
         if outcome is None:
             self.graph.leave(move, objection or Reason.COVERED)
-            return move.state
+            return self._arrive(None)
         if outcome.mishap:
             self.mishaps.setdefault(move, outcome)
         reached = None if outcome.closed else self._arrive(move)

@@ -102,10 +102,10 @@ class Pilot:
             self.budget.spend()
             began = time.monotonic()
             self.driver.launch(self.package)
-            self._process = self.driver.process(self.package)
-            self._wait_until(lambda: self.inside or bool(self._system_buttons()) or not self._is_running())
             if len(self._answer_times) == 1:  # a launch is the first measure of how quick the device is
                 self._answer_times[0] = (time.monotonic() - began) / 2
+            self._process = self.driver.process(self.package)
+            self._wait_until(lambda: self.inside or bool(self._system_buttons()) or not self._is_running())
             refused = self._pass_dialogs(grant=refused)
             if self.screen.package and not self._system_buttons():  # such as an account picker that the app opened
                 self._back_out()
@@ -173,7 +173,8 @@ class Pilot:
         def has_content() -> bool:
             elements = self.screen.elements
             spinning = any(it.widget is Widget.PROGRESS and it.visible and not it.range_value for it in elements)
-            return not self.inside or (any(it.clickable for it in elements) and not spinning)
+            floats = any(window.box.left > 0 for window in self.screen.windows.app)  # a splash screen is no dialog
+            return not self.inside or ((floats or any(it.clickable for it in elements)) and not spinning)
 
         if not has_content():
             self._wait_until(has_content, min(_LOADING_SECONDS, 10 * self._patience))

@@ -66,6 +66,24 @@ def test_a_state_behind_a_lookalike_is_reached_again():
     assert "Deep" in Explored(write_app(screens | {"later2": page("Deep")}, *edges)).titles
 
 
+@pytest.mark.parametrize("moment", (1, 2))
+def test_a_screen_that_changes_during_a_screenshot_gets_no_tap_meant_for_the_last(monkeypatch, moment):
+    def home(count):
+        return page("Home", "Other", node("ImageButton", slot(1), id="picture", clickable=True), text(count, slot(2)))
+
+    screens = {"a": home("one"), "b": home("two"), "offer": page("Offer", "Buy", "Pay"), "paid": page("Paid")}
+    capture, taken = PlayedDriver.capture, []
+
+    def interrupted(driver):
+        taken.append(capture(driver))
+        if len(taken) == moment:
+            driver.player._show("offer")
+        return taken[-1]
+
+    monkeypatch.setattr(PlayedDriver, "capture", interrupted)
+    assert "paid" not in Explored(write_app(screens, ("a", 0, "b"), ("offer", 0, "paid"), ("offer", 1, "paid"))).reached
+
+
 def test_a_switch_is_flipped_back():
     off, on = (page("Options", link("Dark", 0, checkable=True, checked=it)) for it in (False, True))
     explored = Explored(write_app({"off": off, "on": on}, ("off", 0, "on"), ("on", 0, "off")))
