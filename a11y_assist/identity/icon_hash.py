@@ -71,14 +71,18 @@ def _glyph_on_plate(ink: Ink, pixels: NDArray[np.int16]) -> Ink | None:
 
 
 def _encode(ink: Ink) -> str:
-    height, width = ink.shape
-    side = max(height, width)
-    # Twice the size, so that an odd margin can be split evenly.
-    square = Image.new("F", (2 * side, 2 * side))
-    doubled = Image.fromarray(ink).resize((2 * width, 2 * height), Image.Resampling.NEAREST)
-    square.paste(doubled, (side - width, side - height))
-    cells = np.asarray(square.resize((_GRID, _GRID), Image.Resampling.BILINEAR))
+    side = max(ink.shape)
+    # The ink is centred in a square, one axis at a time: the whole square around a wide row would be large and empty.
+    cells = _centred_and_shrunk(_centred_and_shrunk(ink, side).T, side).T
     return "".join(_LEVELS[level] for level in np.rint(cells / cells.max() * (len(_LEVELS) - 1)).astype(int).flat)
+
+
+def _centred_and_shrunk(ink: Ink, side: int) -> Ink:
+    """Pads each row to `side`, and shrinks it to the grid."""
+    height, width = ink.shape
+    padded = np.zeros((height, 2 * side), np.float32)  # twice the size, so that an odd margin can be split evenly
+    padded[:, side - width : side + width] = ink.repeat(2, axis=1)
+    return np.asarray(Image.fromarray(padded).resize((_GRID, height), Image.Resampling.BILINEAR))
 
 
 @lru_cache(maxsize=4096)
