@@ -8,16 +8,22 @@ import onnx
 import torch
 from onnx import numpy_helper
 
-from a11y_assist.inference.encoder import HEADS_FOLDER, NETWORK_FILE, TOKENIZER_FILE, ModelRecord, network_inputs
+from a11y_assist.inference.encoder import network_inputs
 from a11y_assist.inference.features import Chunk, make_batch
+from a11y_assist.inference.guesses import Evidence
 from a11y_assist.inference.inputs import Node, Trait
+from a11y_assist.inference.model_folder import HEADS_FOLDER, NETWORK_FILE, RANKER, TOKENIZER_FILE, ModelRecord
 from a11y_assist.storage import write_atomically
-from models.calibration import fit_calibration
 from models.data.corpus import Corpus
 from models.data.examples import ICONS
-from models.evaluation.held_out import dev_outcomes
-from models.network.uibert import OUTPUTS, UIBert
+from models.network.uibert import OUTPUTS
+from models.ranker.dataset import RankerData
+from models.ranker.network import OUTPUTS as RANKER_OUTPUTS
+from models.ranker.training import train_ranker
+from models.recipe import Recipe
 from models.tensors import tensors
+from models.training.folds import folds_of
+from models.training.module import load_module
 
 _PER_TOKEN = ("kinds", "boxes", "widgets", "traits", "crop_slots", "strings", "copyable")
 _VARYING = {
@@ -30,16 +36,33 @@ _VARYING = {
 _SMALLEST_HALVED = 1024
 
 
-def export_model(network: UIBert, corpus: Corpus, folder: Path) -> None:
-    network = network.cpu().float().eval()
-    recipe = network.recipe
-    outcomes = [outcome for ids in (True, False) for outcome in dev_outcomes(network, corpus, ids)]
-    for head in (folder / HEADS_FOLDER).glob("*.onnx"):
-        head.unlink()  # it was trained on the encoder that is being replaced
-    write_atomically(folder / NETWORK_FILE, to_onnx(network, _sample(corpus, recipe.crop_side), OUTPUTS, _VARYING))
-    write_atomically(folder / TOKENIZER_FILE, corpus.tokenizer.encode())
+def export_model(
+    corpus: Corpus, data: RankerData, recipe: Recipe, run: Path, calibration: Evidence, folder: Path
+) -> None:
+    """Trains the ranker on every app, and writes it with the UIBert that saw them all."""
+    fold = folds_of(recipe, run)[-1]
+    module = load_module(corpus, recipe, fold.weights)
+    ranker = train_ranker(data, module, recipe, fold.holds_out)
+    queries = {name: rows[:5] for name, rows in data.inputs.items()}
+    queries["glyphs"] = torch.ones(5, 3, module.network.image_encoder.width)
+    varying = {name: {0: "subjects"} for name in queries} | {"pieces": {0: "texts"}}
+    files = {
+        NETWORK_FILE: to_onnx(module.network, _sample(corpus, recipe.crop_side), OUTPUTS, _VARYING),
+        TOKENIZER_FILE: corpus.tokenizer.encode(),
+        f"{HEADS_FOLDER}/{RANKER}.onnx": to_onnx(ranker, queries | {"pieces": data.pieces}, RANKER_OUTPUTS, varying),
+    }
+    for name, content in files.items():
+        write_atomically(folder / name, content)
     ModelRecord(
-        recipe.name, recipe.crop_side, ICONS, corpus.words, corpus.stock_labels, fit_calibration(outcomes)
+        recipe=recipe.name,
+        crop_side=recipe.crop_side,
+        icons=ICONS,
+        words=corpus.words,
+        stock_labels=corpus.stock_labels,
+        calibration=calibration._asdict(),
+        heads=[RANKER],  # any other in the folder was trained on the encoder that has been replaced
+        known_labels=dict(zip(data.known.labels, data.known.stems, strict=True)),
+        usual_verbs=dict(data.known.by_icon),
     ).save(folder)
 
 

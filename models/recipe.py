@@ -38,6 +38,7 @@ class Recipe:
     icon_styles: bool = True
     """Discs, badges, photos and dark themes."""
     app_icons: bool = True
+    real_crop_share: float = 0.1
     synthetic_share: float = 0.6
     id_dropping: float = 0.35
 
@@ -47,15 +48,35 @@ class Recipe:
 
     freeze_image_encoder: bool = True
     """After the glyph stage. The other stages then run three times as fast on a CPU."""
-    glyph_steps: int = 4200
+    glyph_steps: int = 5000
     pretraining_steps: int = 1000
-    finetuning_steps: int = 6000
+    finetuning_steps: int = 2200
     screens_a_step: int = 32
-    crops_a_step: int = 1536
+    crops_a_step: int = 256
+    glyph_learning_rate: float = 1e-3
     learning_rate: float = 1.5e-3
     label_weight: float = 0.4
     """How much the one best label counts, beside the probability of giving any acceptable one."""
-    checkpoint_steps: int = 1000
+
+    folds: int = 3
+    """How many parts the training apps are split into, by vendor, to calibrate and to compare recipes."""
+    adapting_glyph_steps: int = 200
+    adapting_steps: int = 400
+    """The stages above never see a judged control. These short ones add them: once for each fold, then for all."""
+
+    rankers: int = 2
+    """Their scores are averaged."""
+    ranker_epochs: float = 3
+    ranker_screens: int = 1200
+    """How many screens are generated for it."""
+    ranker_text_width: int = 192
+    ranker_width: int = 384
+    ranker_dropout: float = 0.2
+    glyph_dropout: float = 0.3
+
+    bfloat16: bool = True
+    """Halves the time on a GPU, or on a CPU with AVX-512 BF16. Turn it off on any other CPU."""
+    checkpoint_steps: int = 500
     workers: int = 1
 
 

@@ -29,9 +29,9 @@ def label_report(predictor: OnnxPredictor, data: Path, plot: Path | None, misses
         draw_reliability([each.answer for each in scored], plot)
     if misses:
         yield _misses(scored)
-    table = Table("labels", "percent", "of", box=box.MARKDOWN)
+    table = Table("labels", "percent", "95% interval", "of", box=box.MARKDOWN)
     for name, figure in figures.items():
-        table.add_row(name, f"{figure.percent:.1f}", str(figure.of))
+        table.add_row(name, f"{figure.percent:.1f}", "{:.0f} to {:.0f}".format(*figure.interval), str(figure.of))
     yield table
 
 

@@ -1,56 +1,33 @@
 """Loads a model folder, and runs its UIBert encoder over a screen's nodes."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from a11y_assist.errors import BadInput
+from a11y_assist.inference.candidates import KnownLabels
 from a11y_assist.inference.features import Batch, Chunk, Kind, Lexicon, make_batch, split_into_chunks
-from a11y_assist.inference.guesses import Guess, read_guesses
+from a11y_assist.inference.guesses import Evidence, Guess, choose, read_opinions
 from a11y_assist.inference.inputs import ModelInput, Node, Trait
+from a11y_assist.inference.model_folder import (
+    HEADS_FOLDER,
+    NETWORK_FILE,
+    RANKER,
+    SHIPPED_MODEL,
+    TOKENIZER_FILE,
+    ModelRecord,
+)
+from a11y_assist.inference.ranker import Ranker
 from a11y_assist.onnx_session import Network
 from a11y_assist.results import Embedded, Embeddings, Vector
 from a11y_assist.screen import Screen
-from a11y_assist.storage import read_versioned, write_atomically
-
-SHIPPED_MODEL = Path(__file__).parent.parent / "data" / "model"
-NETWORK_FILE = "model.onnx"
-TOKENIZER_FILE = "tokenizer.json"
-HEADS_FOLDER = "heads"
-_RECORD_FILE = "model.json"
-_FORMAT = 1
 
 _CHUNKS_PER_BATCH = 4
-
-
-@dataclass(frozen=True)
-class ModelRecord:
-    recipe: str
-    crop_side: int
-    icons: list[str]
-    words: list[str]
-    stock_labels: list[str]
-    calibration: list[float]
-    """The logistic weights of `Guess.evidence`."""
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        path = folder / _RECORD_FILE
-        try:
-            return cls(**read_versioned(path, _FORMAT)[1])
-        except (OSError, ValueError, TypeError) as error:
-            raise BadInput(
-                f"{folder} holds no readable {_RECORD_FILE}. Give --model a folder made by `python -m models train`."
-            ) from error
-
-    def save(self, folder: Path) -> None:
-        write_atomically(folder / _RECORD_FILE, json.dumps({"format": _FORMAT, **asdict(self)}).encode() + b"\n")
 
 
 @dataclass(frozen=True)
@@ -82,16 +59,27 @@ class Encoder:
         except Exception as error:  # tokenizers raises plain Exception
             raise BadInput(f"{self.folder} holds no readable {TOKENIZER_FILE}. Reinstall, or check --model.") from error
         self.lexicon = Lexicon(tokenizer, self.record.words, self.record.stock_labels)
-        self._heads: dict[str, Network | None] = {}
+        self._heads: dict[str, Network] = {}
+        self._calibration = Evidence(**self.record.calibration)
+        known = KnownLabels(
+            list(self.record.known_labels), list(self.record.known_labels.values()), self.record.usual_verbs
+        )
+        self._ranker = Ranker(head, known, self.lexicon) if (head := self.head(RANKER)) else None
 
     def head_path(self, name: str) -> Path:
         return self.folder / HEADS_FOLDER / f"{name}.onnx"
 
     def head(self, name: str) -> Network | None:
         """Loads a head when first needed, on the CPU as it is small. Returns None if this model lacks it."""
-        if name not in self._heads:
-            self._heads[name] = Network(self.head_path(name), "cpu") if self.head_path(name).exists() else None
-        return self._heads[name]
+        if name in self.record.heads and name not in self._heads:
+            self._heads[name] = Network(self.head_path(name), "cpu")
+        return self._heads.get(name)
+
+    def add_head(self, name: str) -> None:
+        """Lists a head that has just been written to the model's folder."""
+        self._heads.pop(name, None)
+        self.record = replace(self.record, heads=sorted({*self.record.heads, name}))
+        self.record.save(self.folder)
 
     def encode(
         self, nodes: Sequence[Node], crops: Sequence[NDArray[np.uint8]], only_subjects: bool = False
@@ -117,9 +105,9 @@ class Encoder:
     def _encode_batch(self, chunks: Sequence[Chunk], crops: Sequence[NDArray[np.uint8]], into: Encoding) -> None:
         batch = make_batch(chunks, self.lexicon)
         outputs = self.network(network_inputs(batch, crops, self.record.crop_side))
-        guesses = read_guesses(outputs, batch, chunks, self.lexicon, self.record.icons)
-        for (row, index), guess in zip(batch.subjects, guesses, strict=True):
-            into.guesses[chunks[row].start + index] = guess
+        opinions = read_opinions(outputs, batch, chunks, self.lexicon, self.record.icons, self._ranker)
+        for (row, index), opinion in zip(batch.subjects, opinions, strict=True):
+            into.guesses[chunks[row].start + index] = choose(opinion, self._calibration)
         for row, chunk in enumerate(chunks):
             into.summaries.append(outputs["fused"][row, 0])
             for column, (kind, index) in enumerate(batch.tokens[row]):

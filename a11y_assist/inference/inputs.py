@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntFlag, auto
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ NO_CROP = -1
 NOT_IN_TREE = -1
 WIDGET_NUMBERS = {widget: number for number, widget in enumerate(Widget)}
 _LONGEST_TEXT = 200
+_NEAREST = 6
 _LARGEST_ICON = 0.35
 
 
@@ -51,7 +53,11 @@ class Node(NamedTuple):
     id_words: tuple[str, ...] = ()
     ocr: str = ""
     crop: int = NO_CROP
-    """A index in whichever store of pictures goes with the nodes."""
+    """An index into whichever store of pictures goes with the nodes."""
+    inner_id_words: tuple[str, ...] = ()
+    """For a subject, the id of the first view inside it that has one of its own."""
+    outer_id_words: tuple[str, ...] = ()
+    """For a subject, the id of the nearest container."""
 
 
 def relative_box(box: Box, display: Box) -> tuple[float, float, float, float]:
@@ -96,7 +102,8 @@ class _NodeBuilder:
         subject = not in_subject and not element.box.empty and self._is_subject(element, is_stop, in_stop)
         if not element.box.empty and (is_stop or not element.children or element.text or element.description):
             roles = [is_stop, in_stop and not is_stop, subject, subject or in_subject]
-            yield element, self._node(element, path, roles)
+            node = self._node(element, path, roles)
+            yield element, _with_ids_around(node, element) if subject else node
         forks = len(element.children) > 1  # wrappers say nothing of the layout
         for child in element.children:
             child_path = (*path, child.branch) if forks else path
@@ -127,6 +134,15 @@ class _NodeBuilder:
             description=_first_line(element.description),
             id_words=id_words(resource_id)[-ID_WORDS:],
         )
+
+
+def _with_ids_around(node: Node, element: Element) -> Node:
+    inner = (id_words(it.resource_id)[-ID_WORDS:] for it in islice(element.walk(), _NEAREST))
+    outer = (id_words(it.resource_id)[-ID_WORDS:] for it in islice(element.ancestors(), _NEAREST // 2))
+    return node._replace(
+        inner_id_words=next((words for words in inner if words and words != node.id_words), ()),
+        outer_id_words=next(filter(None, outer), ()),
+    )
 
 
 def _first_line(text: str) -> str:

@@ -1,6 +1,6 @@
 """The predictor that runs an exported ONNX model."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from itertools import islice
 from pathlib import Path
 
@@ -12,11 +12,12 @@ from a11y_assist.inference.prediction import Glyph, Head, Prediction, Predictor
 from a11y_assist.inference.sync import in_sync
 from a11y_assist.inference.tree import group_lines
 from a11y_assist.inference.widgets import predict_widgets
-from a11y_assist.language.meanings import meaning_of
+from a11y_assist.language.detection import ENGLISH
+from a11y_assist.language.meanings import language_of_label, meaning_of
 from a11y_assist.ocr.engine import TextLine, read_line
-from a11y_assist.privacy.fields import names_secret
 from a11y_assist.privacy.ocr_text import could_be_secret
-from a11y_assist.results import CONFIDENT, PLAUSIBLE, Origin, Suggestion
+from a11y_assist.privacy.words import names_secret
+from a11y_assist.results import CONFIDENT, PLAUSIBLE, Suggestion
 from a11y_assist.screen import Box, Screen, Widget
 
 # The probability of the class `text` from which a control is read by OCR: likelier than not.
@@ -26,8 +27,6 @@ _MOST_LINES = 24
 
 _HEDGED = CONFIDENT - 0.05
 _WITHHELD = PLAUSIBLE - 0.1
-PLACEHOLDERS = frozenset({"Area", "Image", "List", "Pages", "Text field", "Value", "Web content"})
-"""What the model is taught to say where nothing tells it more. They may be true, but they name nothing."""
 _NO_GLYPH = frozenset({Widget.FIELD, Widget.SLIDER, Widget.SPINNER})
 
 
@@ -51,11 +50,10 @@ class OnnxPredictor(Predictor):
 
     def predict(self, screen: Screen, heads: Set[Head] = frozenset()) -> Prediction:
         inputs, encoding = encoded = self.encode(screen)
-        calibration = self.encoder.record.calibration
         answered = {head for head in heads if head in (Head.LABELS, Head.TOKENS) or self.encoder.head(head)}
         guesses = {inputs.elements[index]: (index, guess) for index, guess in encoding.guesses.items()}
         return Prediction(
-            suggestions={it: suggest(screen, inputs, *guess, calibration) for it, guess in guesses.items()},
+            suggestions={it: _suggest(screen, inputs, *guess) for it, guess in guesses.items()},
             heads={Head.LABELS, *answered},
             icons={
                 it: guess.icon
@@ -124,24 +122,22 @@ def _add_ocr_words(screen: Screen, inputs: ModelInput, encoding: Encoding, encod
     return bool(safe)
 
 
-def suggest(screen: Screen, inputs: ModelInput, index: int, guess: Guess, calibration: Sequence[float]) -> Suggestion:
-    # A field is named by its id or the text beside it, so it matters little that its picture says nothing.
-    glyphless = inputs.elements[index].widget in _NO_GLYPH
-    confidence = guess.confidence(calibration) * (1 if glyphless else 1 - guess.unclear_probability)
-    ceiling = _ceiling(screen, inputs, index, glyphless, guess)
-    icon = "other" if glyphless or index in inputs.blank else guess.icon
-    confidence = round(min(confidence, ceiling), 3)
-    if guess.copied:
-        return Suggestion.from_words(guess.text, confidence, icon, Origin.MODEL, copied=True)
-    return Suggestion(guess.text, confidence, icon, meaning=meaning_of(guess.text))
-
-
-def _ceiling(screen: Screen, inputs: ModelInput, index: int, glyphless: bool, guess: Guess) -> float:
-    """Returns the highest confidence allowed. It is calibrated on controls in plain sight, so others get less."""
+def _suggest(screen: Screen, inputs: ModelInput, index: int, guess: Guess) -> Suggestion:
     element = inputs.elements[index]
-    if screen.visibility.hidden(element) or (guess.text in PLACEHOLDERS and not guess.copied):
-        return _WITHHELD
-    if index in inputs.blank:
-        return _HEDGED if glyphless else _WITHHELD
-    unseen = inputs.nodes[index].crop == NO_CROP or screen.visibility.obscured(element)
-    return _HEDGED if unseen or (glyphless and not guess.copied) else 1.0
+    # A field is named by its id or the text beside it, so it matters little that its picture says nothing.
+    glyphless, blank = element.widget in _NO_GLYPH, index in inputs.blank
+    # The confidence is calibrated on controls in plain sight, and promises nothing of the others.
+    if screen.visibility.hidden(element) or (blank and not glyphless):
+        most = _WITHHELD
+    else:
+        most = _HEDGED if blank or inputs.nodes[index].crop == NO_CROP or screen.visibility.obscured(element) else 1.0
+    return Suggestion(
+        text=guess.text,
+        confidence=round(min(guess.confidence, most), 3),
+        icon="other" if glyphless or blank else guess.icon,
+        copied=guess.copied,
+        meaning=meaning_of(guess.text),
+        language=language_of_label(guess.text) if guess.copied else ENGLISH,
+        alternatives=guess.alternatives,
+        basis=guess.basis,
+    )

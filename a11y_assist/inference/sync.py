@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from a11y_assist.inference.crops import cut_line
-from a11y_assist.inference.encoder import HEADS_FOLDER, SHIPPED_MODEL, Encoder
+from a11y_assist.inference.encoder import Encoder
 from a11y_assist.inference.inputs import WIDGET_NUMBERS
+from a11y_assist.inference.model_folder import HEADS_FOLDER, SHIPPED_MODEL
 from a11y_assist.ocr.engine import read_line
 from a11y_assist.onnx_session import Network
 from a11y_assist.screen import Box, Element, Screen, Widget

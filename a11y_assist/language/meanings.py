@@ -2,6 +2,7 @@
 
 import tomllib
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +55,13 @@ def split_meaning(label: str) -> tuple[str | None, tuple[str, ...]]:
 
 def meaning_of(label: str) -> str | None:
     return split_meaning(label)[0]
+
+
+@lru_cache(maxsize=2**14)
+def label_key(label: str) -> str:
+    """Returns a key that is equal for labels that differ only in case, punctuation, filler words or wording."""
+    known, rest = split_meaning(label)
+    return f"<{known}>" if known and not rest else " ".join(content_words(label)) or label.strip()
 
 
 def language_of_label(label: str) -> str | None:

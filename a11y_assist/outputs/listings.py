@@ -1,7 +1,6 @@
 """Prints stops for `describe`, matches for `find` and an icon for `review`."""
 
 import io
-import json
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,7 +13,7 @@ from rich.text import Text
 
 from a11y_assist.find.search import SURE
 from a11y_assist.outputs.json_report import SCHEMA, suggestion_fields
-from a11y_assist.outputs.terminal import Line, Span, line, show
+from a11y_assist.outputs.terminal import Line, Span, line, printable_json, show
 from a11y_assist.outputs.wording import NOT_INSPECTABLE, bounds_text, element_name, provenance
 from a11y_assist.results import CONFIDENT, Control, Match, ScreenResult
 
@@ -49,7 +48,9 @@ def _said(control: Control) -> tuple[Span, ...]:
 
 def print_matches(matches: Sequence[Match], output_format: str, tapped: bool) -> None:
     if output_format == "json":
-        print(json.dumps({"schema": SCHEMA, "matches": [_match_object(match) for match in matches], "tapped": tapped}))
+        print(
+            printable_json({"schema": SCHEMA, "matches": [_match_object(match) for match in matches], "tapped": tapped})
+        )
     else:
         show(_lines(matches, tapped))
 

@@ -7,7 +7,6 @@ from itertools import takewhile
 
 from a11y_assist.privacy.signs import Surroundings, stated_secrets
 from a11y_assist.privacy.words import PASSWORD
-from a11y_assist.privacy.words import names_secret as names_secret
 from a11y_assist.screen import Element
 from a11y_assist.screen.element import WITHHELD
 

@@ -88,7 +88,7 @@ class Analyser:
             except AssistError:
                 raise
             except Exception as error:  # one odd screen must not end the day's watch
-                return ScreenResult(screen.source, screen.package, screen.title, error=describe_bug(error))
+                return ScreenResult(screen.source, screen.package, screen.announced_title, error=describe_bug(error))
 
     def keep(self, screen: Screen, result: ScreenResult, key: str, canvas: CanvasFollower) -> None:
         if self._recorder or (self._spool and self._spool.has_pictures):

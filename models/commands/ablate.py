@@ -18,15 +18,20 @@ def ablate(
     start_from: StartFrom = None,
     only: Annotated[list[str] | None, typer.Option(help="Runs just this row.")] = None,
 ) -> None:
-    """Train once for each part or lever taken away, at equal budget, and print the dev figures, a line a run."""
+    """Train once for each part or lever taken away, at equal budget, and print the held-out figures, a line a run."""
     from models.ablations import ablations
+    from models.calibration import fit_calibration
     from models.data.corpus import Corpus
-    from models.evaluation.held_out import dev_figures
-    from models.training.loop import train
+    from models.evaluation.held_out import held_out_figures, held_out_outcomes
+    from models.ranker.dataset import RankerData
+    from models.training.folds import train_folds
 
     whole = load_recipe(name, sets or ())
     prepared = Corpus.load(corpus_folder(whole, corpus))
     for row, recipe in ablations(whole).items():
+        if only and row not in only:
+            continue
         with tempfile.TemporaryDirectory() as folder:
-            if (not only or row in only) and (network := train(prepared, recipe, Path(folder), start_from)):
-                print(json.dumps({"run": row, **dev_figures(network, prepared)}), flush=True)
+            train_folds(prepared, recipe, Path(folder), start_from)
+            outcomes = list(held_out_outcomes(prepared, RankerData(prepared, recipe), recipe, Path(folder)))
+        print(json.dumps({"run": row, **held_out_figures(outcomes, fit_calibration(outcomes))}), flush=True)

@@ -11,7 +11,6 @@ from models.recipe import Recipe, load_recipe
 
 if TYPE_CHECKING:
     from models.data.corpus import Corpus
-    from models.network.uibert import UIBert
 
 RecipeName = Annotated[str, typer.Argument(help="compact, paper, tiny or a TOML file.")]
 Data = Annotated[Path | None, typer.Option(help="The data folder. Not needed once the corpus is prepared.")]
@@ -20,7 +19,12 @@ CorpusFolder = Annotated[
     Path | None, typer.Option("--corpus", help="Where the corpus is kept. Default: corpus/RECIPE.")
 ]
 Out = Annotated[Path | None, typer.Option(help="For checkpoints, weights and the model. Default: runs/RECIPE.")]
-StartFrom = Annotated[Path | None, typer.Option(help="The weights.safetensors of an earlier run.", exists=True)]
+StartFrom = Annotated[
+    Path | None,
+    typer.Option(
+        help="The weights.safetensors of an earlier run, or a model folder for its image encoder.", exists=True
+    ),
+]
 Overrides = Annotated[list[str] | None, typer.Option("--set", help="Changes a setting, as in --set layers=4.")]
 
 
@@ -41,32 +45,32 @@ def train(
     start_from: StartFrom = None,
     export: Annotated[bool, typer.Option(help="Write OUT/model, which --model reads.")] = True,
 ) -> None:
-    """Prepare if need be, pretrain, fine-tune, calibrate and export. Run it again to resume."""
+    """Prepare if need be, train UIBert and the ranker, calibrate and export. Run it again to resume."""
     import torch
     from accelerate import PartialState
 
     from models.data.corpus import CORPUS_FILE, Corpus
-    from models.training import loop
+    from models.training.folds import train_folds
 
     recipe = load_recipe(name, sets or ())
     folder = corpus_folder(recipe, corpus)
-    with PartialState(cpu=not torch.cuda.is_available()).local_main_process_first():
+    processes = PartialState(cpu=not torch.cuda.is_available())
+    with processes.local_main_process_first():
         if not (folder / CORPUS_FILE).exists():
             _prepare(recipe, data, captures, corpus)
     prepared = Corpus.load(folder)
-    if network := loop.train(prepared, recipe, _run_folder(recipe, out), start_from):
-        _finish(network, prepared, _run_folder(recipe, out) / "model" if export else None)
+    train_folds(prepared, recipe, _run_folder(recipe, out), start_from)
+    processes.destroy_process_group()
+    if processes.is_main_process:
+        _finish(prepared, recipe, _run_folder(recipe, out), export)
 
 
 def export(name: RecipeName, corpus: CorpusFolder = None, out: Out = None, sets: Overrides = None) -> None:
-    """Calibrate and export the weights of a run, such as one made on another computer."""
+    """Train the ranker on a finished run, such as one made on another computer, then calibrate and export."""
     from models.data.corpus import Corpus
-    from models.training.loop import WEIGHTS_FILE
-    from models.training.module import load_network
 
     recipe = load_recipe(name, sets or ())
-    prepared, run = Corpus.load(corpus_folder(recipe, corpus)), _run_folder(recipe, out)
-    _finish(load_network(prepared, recipe, run / WEIGHTS_FILE), prepared, run / "model")
+    _finish(Corpus.load(corpus_folder(recipe, corpus)), recipe, _run_folder(recipe, out), export=True)
 
 
 def corpus_folder(recipe: Recipe, given: Path | None) -> Path:
@@ -86,13 +90,16 @@ def _prepare(recipe: Recipe, data: Path | None, captures: list[Path] | None, cor
     prepare_corpus(recipe, data, captures or (), cache=folder.parent).save(folder)
 
 
-def _finish(network: "UIBert", corpus: "Corpus", model_folder: Path | None) -> None:
-    from models.evaluation.held_out import dev_figures
+def _finish(corpus: "Corpus", recipe: Recipe, run: Path, export: bool) -> None:
+    from models.calibration import fit_calibration
+    from models.evaluation.held_out import held_out_figures, held_out_outcomes
+    from models.export import export_model
+    from models.ranker.dataset import RankerData
 
-    if corpus.dev:
-        print(json.dumps(dev_figures(network, corpus)))
-    if model_folder:
-        from models.export import export_model
-
-        export_model(network, corpus, model_folder)
-        typer.echo(f"Use it with --model {model_folder}", err=True)
+    data = RankerData(corpus, recipe)
+    outcomes = list(held_out_outcomes(corpus, data, recipe, run))
+    calibration = fit_calibration(outcomes)
+    print(json.dumps(held_out_figures(outcomes, calibration)))
+    if export:
+        export_model(corpus, data, recipe, run, calibration, run / "model")
+        typer.echo(f"Use it with --model {run / 'model'}", err=True)

@@ -24,16 +24,40 @@ _DRAWABLE_NOISE = re.compile(
 
 
 def read_app_icons(path: Path) -> Iterator[tuple[Glyph, NDArray[np.uint8]]]:
+    """Yields each distinct icon that has a label, or whose drawable's name says what it shows."""
     index, seen = ConceptIndex(), set()
     with zipfile.ZipFile(path) as archive:
         for row in csv.DictReader(io.StringIO(archive.read("index.tsv").decode()), delimiter="\t", quoting=3):
-            label, words = plain_label(row["label"]), id_words(row["resource_id"])[-ID_WORDS:]
-            key = row["package"], row["drawable"], label, words
-            if not label or key in seen or (mask := _mask(Image.open(archive.open(row["file"])))) is None:
+            given, modelled = plain_label(row["label"]), row.get("model_label", "")
+            name = "-".join(word for word in id_words(row["drawable"]) if not _DRAWABLE_NOISE.fullmatch(word))
+            concept, label = max(-1, index.find(name, "material")), modelled or given
+            key = row["package"], row["drawable"], label, (words := id_words(row["resource_id"])[-ID_WORDS:])
+            if (
+                key in seen
+                or not (label or concept >= 0)
+                or (mask := _mask(Image.open(archive.open(row["file"])))) is None
+            ):
                 continue
             seen.add(key)
-            name = "-".join(word for word in id_words(row["drawable"]) if not _DRAWABLE_NOISE.fullmatch(word))
-            yield Glyph(max(-1, index.find(name, "material")), label, words, from_app=True), mask
+            texts = (
+                part.removeprefix("text:") for part in row.get("siblings", "").split("|") if part.startswith("text:")
+            )
+            yield (
+                Glyph(
+                    concept,
+                    label,
+                    words,
+                    from_app=True,
+                    alternates=tuple(filter(None, (modelled, given, *row["alternates"].split(";"))))
+                    if modelled
+                    else (),
+                    outer_id_words=id_words(row.get("layout", "")),
+                    nearby_text=next(texts, ""),
+                    in_menu=row.get("kind") == "menu",
+                    app=row["package"],
+                ),
+                mask,
+            )
 
 
 def _mask(icon: Image.Image) -> NDArray[np.uint8] | None:

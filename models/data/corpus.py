@@ -12,24 +12,26 @@ from numpy.typing import NDArray
 from PIL import Image
 from tokenizers import Tokenizer
 
+from a11y_assist.errors import BadInput
 from a11y_assist.inference.features import Lexicon
 from a11y_assist.inference.inputs import Node
 from a11y_assist.storage import require_format, write_atomically
 from models.data.examples import Example, Glyph, Target
 
 CORPUS_FILE = "corpus.npz"
-_FORMAT = 1
+_FORMAT = 2
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """A node's crop is a index in `pictures` or, counting on from their end, in `masks`."""
+    """A node's crop is an index in `pictures` or, counting on from their end, in `masks`."""
 
     train: list[Example]
-    dev: list[Example]
+    written: list[dict[str, str]]
+    """The rows of the table of made-up controls."""
     pictures: NDArray[np.uint8]
     picture_icons: list[str]
-    """Empty where unknown, and for every picture from `dev`."""
+    """Empty where unknown."""
     lines: list[tuple[str, int]]
     """Words, and the picture of them."""
     masks: NDArray[np.uint8]
@@ -63,11 +65,15 @@ class Corpus:
         with np.load(folder / CORPUS_FILE) as stored:
             text = json.loads(lzma.decompress(stored["text"]))
             require_format(text["format"], _FORMAT, folder / CORPUS_FILE)
+            if text["format"] < _FORMAT:
+                raise BadInput(
+                    f"The corpus in {folder} lacks what the ranker learns from. Run `python -m models prepare`."
+                )
             encoded = np.split(stored["pictures"], stored["picture_ends"][:-1])
             masks = np.frombuffer(bytearray(lzma.decompress(stored["masks"])), np.uint8)
             return cls(
                 train=[_example(*example) for example in text["train"]],
-                dev=[_example(*example) for example in text["dev"]],
+                written=text["written"],
                 pictures=np.array([Image.open(io.BytesIO(picture.tobytes()), formats=["WEBP"]) for picture in encoded]),
                 picture_icons=text["picture_icons"],
                 lines=[(words, picture) for words, picture in text["lines"]],

@@ -19,6 +19,10 @@ class Target(NamedTuple):
     """Every acceptable one, the best first."""
     by_id: bool = False
     """Only the resource id tells."""
+    judged: bool = False
+    """It comes from the file of controls, so `labels` is all that a tester would accept."""
+    repeat: bool = False
+    """It is a copy of a judged control's target."""
 
 
 class Example(NamedTuple):
@@ -37,6 +41,13 @@ class Glyph(NamedTuple):
     """Its name in the icon font where it has no concept, or what the app that it comes from calls it."""
     id_words: tuple[str, ...] = ()
     from_app: bool = False
+    alternates: tuple[str, ...] = ()
+    """Every acceptable label, for an app's icon that a model has labelled too."""
+    outer_id_words: tuple[str, ...] = ()
+    """The name of the layout or menu that holds it."""
+    nearby_text: str = ""
+    in_menu: bool = False
+    app: str = ""
 
 
 def plain_label(description: str) -> str:

@@ -27,9 +27,11 @@ class Painter(nn.Module):
     def forward(self, crops: Tensor) -> Tensor:
         """Paints the crops: [crops, 3, side, side], from 0 to 1."""
         dice, count = _Dice(crops), len(self.pictures)
-        real = self._vary(self.pictures[crops.clamp(max=count - 1)] / 255, dice)
-        drawn = self._draw(self.masks[(crops - count).clamp(min=0)] / 255, dice)
-        pixels = torch.where((crops < count).view(-1, 1, 1, 1), real, drawn)
+        pixels, real = torch.empty(len(crops), 3, self.side, self.side, device=crops.device), crops < count
+        if len(chosen := crops[real]):
+            pixels[real] = self._vary(self.pictures[chosen] / 255, _Dice(chosen))
+        if len(chosen := crops[~real]):
+            pixels[~real] = self._draw(self.masks[chosen - count] / 255, _Dice(chosen))
         softened = _blur(pixels)
         pixels = pixels.lerp(softened, dice.between(-0.3, 1)).lerp(_blur(softened), dice.bernoulli(0.08))
         return (pixels + torch.randn_like(pixels) * dice.between(0, 0.012) * dice.bernoulli(0.4)).clamp(0, 1)

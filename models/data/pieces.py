@@ -32,18 +32,25 @@ def _whole_words(texts: Iterable[str]) -> BertWordPieceTokenizer:
     return BertWordPieceTokenizer({piece: number for number, piece in enumerate(pieces)})
 
 
-@torch.no_grad()
 def _distil(recipe: Recipe, tokenizer: Tokenizer) -> NDArray[np.float16]:
     """Returns each piece as the pretrained model reads it alone, so that "trash" starts out near "delete"."""
     from sklearn.decomposition import PCA
+
+    read = read_with_model(recipe.text_model, tokenizer, [[piece] for piece in range(tokenizer.get_vocab_size())])
+    return np.asarray(PCA(recipe.piece_width, whiten=True, random_state=0).fit_transform(read), np.float16)
+
+
+@torch.no_grad()
+def read_with_model(name: str, tokenizer: Tokenizer, texts: Sequence[list[int]]) -> torch.Tensor:
+    """Returns a pretrained model's mean output for each text, given as its pieces, as a unit vector."""
     from transformers import AutoModel
 
-    teacher = AutoModel.from_pretrained(recipe.text_model)
-    start, end = tokenizer.encode("").ids
-    alone = torch.tensor([[start, piece, end] for piece in range(tokenizer.get_vocab_size())])
-    read = torch.cat([teacher(pieces).last_hidden_state.mean(1) for pieces in torch.split(alone, 1024)])
-    vectors = PCA(recipe.piece_width, whiten=True, random_state=0).fit_transform(torch.nn.functional.normalize(read))
-    return np.asarray(vectors, np.float16)
+    model, (start, end) = AutoModel.from_pretrained(name), tokenizer.encode("").ids
+    read = torch.zeros(len(texts), model.config.hidden_size)
+    for length in set(map(len, texts)):
+        for rows in torch.split(torch.tensor([row for row, pieces in enumerate(texts) if len(pieces) == length]), 1024):
+            read[rows] = model(torch.tensor([[start, *texts[row], end] for row in rows])).last_hidden_state.mean(1)
+    return torch.nn.functional.normalize(read)
 
 
 def decoder_words(labels: Iterable[str]) -> list[str]:

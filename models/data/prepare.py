@@ -1,5 +1,6 @@
 """Builds a corpus from a data folder. docs/training.md describes the folder."""
 
+import csv
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -36,13 +37,10 @@ def prepare_corpus(recipe: Recipe, data: Path, more_captures: Sequence[Path], ca
     train_paths = [*split_paths(data, "train"), *more_captures]
     if not train_paths:
         raise BadInput(f"{data} has no screens-train folder or zip. See docs/training.md.")
-    captured = list(_capture(train_paths, data / "controls-train.jsonl", recipe, for_training=True))
+    captured = list(_capture(train_paths, data / "controls-train.jsonl", recipe))
     _label_repeats(captured)
-    train = [pictures.adopt(screen, learn=True) for screen in captured]
+    train = [pictures.adopt(screen) for screen in captured]
     lines = {text: pictures.add(picture, "text") for screen in captured for text, picture in screen.lines}
-    trained_on = len(pictures.stored)
-    held_out = _capture(split_paths(data, "dev"), data / "controls-dev.jsonl", recipe, for_training=False)
-    dev = [pictures.adopt(screen, learn=False) for screen in held_out if screen.labelled]
     drawn = [(Glyph(-1), np.zeros((SIDE, SIDE), np.uint8)), *_glyphs(recipe, data, cache)]
     glyphs = [glyph for glyph, _ in drawn]
     texts = (text for example in train for node in example.nodes for text in (node.text, *node.id_words))
@@ -53,7 +51,7 @@ def prepare_corpus(recipe: Recipe, data: Path, more_captures: Sequence[Path], ca
         raise BadInput(f"No capture in {data} has a screenshot with a control on it.")
     return Corpus(
         train=train,
-        dev=dev,
+        written=_read_table(data / "written-controls.tsv"),
         pictures=np.array(pictures.stored),
         picture_icons=[votes.most_common(1)[0][0] if votes else "" for votes in pictures.icons],
         lines=list(lines.items()),
@@ -63,7 +61,7 @@ def prepare_corpus(recipe: Recipe, data: Path, more_captures: Sequence[Path], ca
         words=words,
         stock_labels=stock_labels(labels, words),
         piece_vectors=piece_vectors,
-        teacher_vectors=teacher_vectors(recipe, np.array(pictures.stored[:trained_on])),
+        teacher_vectors=teacher_vectors(recipe, np.array(pictures.stored)),
     )
 
 
@@ -82,16 +80,16 @@ class _Pictures:
             self.icons[index][icon] += 1
         return index
 
-    def adopt(self, screen: Captured, learn: bool) -> Example:
+    def adopt(self, screen: Captured) -> Example:
         _, nodes, targets = screen.example
         for index, node in enumerate(nodes):
             if node.crop != NO_CROP:
-                icon = targets[index].icon if learn and index in targets else ""
+                icon = targets[index].icon if index in targets else ""
                 nodes[index] = node._replace(crop=self.add(screen.crops[node.crop], icon))
         return screen.example
 
 
-def _capture(paths: Iterable[Path], controls_file: Path, recipe: Recipe, for_training: bool) -> Iterator[Captured]:
+def _capture(paths: Iterable[Path], controls_file: Path, recipe: Recipe) -> Iterator[Captured]:
     controls = read_controls(controls_file)
     sources: list[Path | Capture] = []
     for path in paths:
@@ -102,7 +100,7 @@ def _capture(paths: Iterable[Path], controls_file: Path, recipe: Recipe, for_tra
         except BadInput as error:
             logging.warning("Left out %s: %s", source if isinstance(source, Path) else source.source, error)
             continue
-        captured = capture_example(screen, controls.get(Path(screen.source).stem, {}), recipe, for_training)
+        captured = capture_example(screen, controls.get(Path(screen.source).stem, {}), recipe)
         if captured.example.nodes:
             yield captured
 
@@ -128,7 +126,9 @@ def _label_repeats(screens: Sequence[Captured]) -> None:
             if node.crop != NO_CROP and node.traits & Trait.STOP and index not in screen.labelled:
                 for other, target in known.get((app, node.id_words), ()):
                     if np.abs(picture(screen, node) - other).mean() < _SAME_PICTURE:
-                        targets[index] = Target(target.icon, target.labels or targets.get(index, Target()).labels)
+                        targets[index] = Target(
+                            target.icon, target.labels or targets.get(index, Target()).labels, repeat=True
+                        )
 
 
 def _glyphs(recipe: Recipe, data: Path, cache: Path) -> Iterator[tuple[Glyph, NDArray[np.uint8]]]:
@@ -142,6 +142,13 @@ def _glyphs(recipe: Recipe, data: Path, cache: Path) -> Iterator[tuple[Glyph, ND
             yield Glyph(concept, name.capitalize() if concept < 0 else ""), mask
     if (data / "app-icons.zip").exists():
         yield from read_app_icons(data / "app-icons.zip")
+
+
+def _read_table(path: Path) -> list[dict[str, str]]:
+    if not path.exists():
+        return []
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def _all_labels(train: Iterable[Example], glyphs: Iterable[Glyph]) -> Iterator[str]:

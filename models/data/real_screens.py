@@ -32,10 +32,8 @@ class Captured:
     """Pictures of words, with what they say."""
 
 
-def capture_example(
-    screen: Screen, controls: Mapping[Box, LabelledControl], recipe: Recipe, for_training: bool
-) -> Captured:
-    inputs = model_input_of(screen, recipe.crop_side, inner_pictures=for_training)
+def capture_example(screen: Screen, controls: Mapping[Box, LabelledControl], recipe: Recipe) -> Captured:
+    inputs = model_input_of(screen, recipe.crop_side, inner_pictures=True)
     targets, labelled = {}, []
     lines: list[tuple[str, NDArray[np.uint8]]] = []
     waiting = dict(controls)
@@ -44,10 +42,10 @@ def capture_example(
             control = waiting.pop(element.box, None) if node.traits & Trait.STOP else None
             if control:
                 labelled.append(index)
-                targets[index] = Target(control.icon, control.acceptable)
-            elif for_training and (target := _weak_target(screen, inputs, index)):
+                targets[index] = Target(control.icon, control.acceptable, judged=True)
+            elif target := _weak_target(screen, inputs, index):
                 targets[index] = target
-        wants_line = for_training and len(lines) < _LINES_A_SCREEN and _is_line(screen, element, node)
+        wants_line = len(lines) < _LINES_A_SCREEN and _is_line(screen, element, node)
         may_be_words = index in labelled and targets[index].icon in ("text", "logo")
         if screen.image and recipe.read_ocr and (wants_line or may_be_words):
             shown = element.box.intersection(screen.display)

@@ -1,13 +1,14 @@
 """Draws glyphs, ids and words at random from a corpus, about as often as apps use them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
 from a11y_assist.inference.guesses import UNCLEAR
 from a11y_assist.language.meanings import TOGGLE_ICONS
-from a11y_assist.language.words import id_words
+from a11y_assist.language.words import id_words, words_of
 from models.data.concepts import Concept, load_concepts
 from models.data.corpus import Corpus
 from models.data.examples import Target
@@ -45,6 +46,7 @@ class Sampler:
     def __init__(self, corpus: Corpus, recipe: Recipe) -> None:
         self.corpus = corpus
         self.concepts = load_concepts()
+        self._real_share = recipe.real_crop_share
         self.blank = len(corpus.pictures)
         self._taught = len(corpus.teacher_vectors) if recipe.teacher_weight else 0
         self._drawn: dict[str, list[int]] = defaultdict(list)
@@ -53,12 +55,15 @@ class Sampler:
         for crop, glyph in enumerate(corpus.glyphs[1:], self.blank + 1):
             if not (recipe.app_icons if glyph.from_app else recipe.icon_fonts):
                 continue
-            if glyph.from_app:
+            if glyph.from_app and glyph.label:
                 self._from_apps.append(crop)
             elif glyph.concept < 0:
                 self._open_named.append(crop)
             if glyph.concept >= 0:
                 self._drawn[self.concepts[glyph.concept].name].append(crop)
+        self._by_name = defaultdict(list, {name: list(crops) for name, crops in self._drawn.items()})
+        for crop in self._open_named:
+            self._by_name[corpus.glyphs[crop - self.blank].label.lower()].append(crop)
         self.real: dict[str, list[int]] = defaultdict(list)
         for crop, icon in enumerate(corpus.picture_icons):
             if icon:
@@ -84,8 +89,11 @@ class Sampler:
     def training_crops(self, count: int, random: Random) -> list[int]:
         """Returns a mix for the image encoder to learn from."""
         real = random.choices(self._real_icons, cum_weights=self._real_weights, k=count) if self.real else []
-        crops = [random.choice(self.real[icon]) for icon in real[: count // 6 if self._common else count]]
-        crops += random.choices(self._open_named, k=count // 30) if self._open_named else []
+        crops = [
+            random.choice(self.real[icon]) for icon in real[: int(count * self._real_share) if self._common else count]
+        ]
+        crops += random.choices(self._open_named, k=count // 14) if self._open_named else []
+        crops += random.choices(self._from_apps, k=count // 7) if self._from_apps else []
         crops += random.choices(range(self._taught), k=count // 8) if self._taught else []
         if self._common:
             concepts = random.choices(
@@ -131,6 +139,23 @@ class Sampler:
         if real and random.random() < 0.5:
             return random.choice(real)
         return random.choice(self._drawn.get(concept.name) or real or [self.blank])
+
+    def picture_of(self, icon: str, name: str, labels: Sequence[str], random: Random) -> int:
+        """Draws a picture of an icon class: the one called `name`, or else one that goes with the labels."""
+        for key in (name, *reversed(name.split())):
+            if named := self._by_name.get(key):
+                return random.choice(named)
+        concepts = [] if name or icon == "logo" else [it for it in self._common if it.icon == icon]
+        if not concepts:
+            real = self.real.get(icon) if icon != "other" else None
+            return random.choice(real or self._open_named or [self.blank])
+        wanted = set(words_of(" ".join(labels)))
+
+        def weight(concept: Concept) -> float:
+            shared = wanted.intersection(words_of(" ".join(concept.labels[:2])))
+            return float(len(self._drawn[concept.name]) ** 0.5 * (0.1 + len(shared) ** 2))
+
+        return self.drawing(random.choices(concepts, list(map(weight, concepts)))[0], random)
 
     def _unfamiliar(self, random: Random) -> Icon:
         """Returns a picture that the model cannot place, as many an app's own drawings are, so that the id has to say

@@ -4,7 +4,7 @@ import calendar
 from collections.abc import Callable
 from random import Random
 
-from a11y_assist.inference.predictor import PLACEHOLDERS
+from a11y_assist.inference.candidates import PLACEHOLDERS
 from a11y_assist.screen import Box, Widget
 from models.data.examples import Example, Target
 from models.data.sampler import NOUNS, Icon, Sampler

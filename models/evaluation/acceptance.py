@@ -1,10 +1,9 @@
 """Whether a suggestion would be accepted, and the shares that follow."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from a11y_assist.language.meanings import OPEN_ENDED_ICONS, TOGGLE_ICONS, content_words, split_meaning
+from a11y_assist.language.meanings import OPEN_ENDED_ICONS, TOGGLE_ICONS, label_key
 from a11y_assist.results import CONFIDENT, Suggestion
 from models.data.examples import Target
 
@@ -15,19 +14,18 @@ class Share(NamedTuple):
     percent: float
     of: int
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% Wilson interval, in percent. It takes the controls as independent, which one app's are not."""
+        from scipy.stats import binomtest
 
-@lru_cache(maxsize=2**16)
-def meaning(label: str) -> str:
-    """Returns a key that is equal for labels that differ only in case, punctuation, filler words or wording.
-
-    The wordings are those of a11y_assist/language/meanings.toml.
-    """
-    known, rest = split_meaning(label)
-    return f"<{known}>" if known and not rest else " ".join(content_words(label)) or label.strip()
+        of = max(1, self.of)
+        low, high = binomtest(round(self.percent * of / 100), of).proportion_ci(method="wilson")
+        return 100 * low, 100 * high
 
 
 def accepted(target: Target, text: str) -> bool:
-    return meaning(text) in map(meaning, target.labels)
+    return label_key(text) in map(label_key, target.labels)
 
 
 def share(flags: Iterable[bool]) -> Share:
@@ -45,6 +43,7 @@ def label_figures(answers: Sequence[Answer]) -> dict[str, Share]:
     return {
         "all": right(answers),
         "icons": right(glyphs),
+        "icons_specific": right((target._replace(labels=target.labels[:1]), said) for target, said in glyphs),
         "toggles": right(answer for answer in answers if answer[0].icon in TOGGLE_ICONS),
         "icon_class": share(
             bool(said and said.icon == target.icon) for target, said in glyphs if target.icon != "other"

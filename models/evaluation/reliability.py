@@ -25,5 +25,5 @@ def draw_reliability(answers: Sequence[Answer], path: Path) -> None:
         promised, observed, error, marker="o", capsize=3, label=f"{len(right)} dev controls, {_BINS} equal bins"
     )
     axes.set(xlabel="confidence", ylabel="share accepted (± 1 standard error)", xlim=(0, 1.02), ylim=(0, 1.02))
-    axes.legend(loc="upper left")
+    axes.legend(loc="lower right")
     figure.savefig(path, dpi=110)

@@ -16,13 +16,12 @@ from torch.nn.functional import cross_entropy
 
 from a11y_assist.inference.features import END, Kind, Lexicon, label_words
 from a11y_assist.language.detection import ENGLISH, detect_language
-from a11y_assist.language.meanings import OPEN_ENDED_ICONS, TOGGLE_ICONS
+from a11y_assist.language.meanings import OPEN_ENDED_ICONS, TOGGLE_ICONS, label_key
 from a11y_assist.language.words import FILLER, stem
 from a11y_assist.results import Vector
 from models.data.app_icons import read_app_icons
 from models.data.concepts import load_concepts
 from models.data.controls import LabelledControl, read_controls
-from models.evaluation.acceptance import meaning
 from models.tasks import Figure
 from models.tasks.fitting import fit
 from models.tasks.storage import Runner, export_head, load_exported, load_head, runner, save_head
@@ -215,8 +214,10 @@ def _swapped(sightings: Sequence[Sighting], random: Random) -> Iterator[Sighting
     """
     known = list({(each.app, each.label): (each, each.known) for each in sightings if each.known}.values())
     for sighting, control in known:
-        right = set(map(meaning, control.acceptable))
-        wrong = [other.label for other, its in known if its.icon != control.icon and meaning(other.label) not in right]
+        right = set(map(label_key, control.acceptable))
+        wrong = [
+            other.label for other, its in known if its.icon != control.icon and label_key(other.label) not in right
+        ]
         yield from (sighting._replace(label=label) for label in random.sample(wrong, min(_SWAPS, len(wrong))))
 
 

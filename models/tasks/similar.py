@@ -14,8 +14,8 @@ from torch import Tensor, nn
 
 from a11y_assist.errors import BadInput
 from a11y_assist.inference.encoder import unit
+from a11y_assist.language.meanings import label_key
 from a11y_assist.results import Vector
-from models.evaluation.acceptance import meaning
 from models.tasks import Figure
 from models.tasks.control_vectors import EncodedControl, seen_controls
 from models.tasks.fitting import fit
@@ -108,12 +108,12 @@ def questions(controls: Sequence[EncodedControl]) -> Iterator[Question]:
     functions: dict[tuple[str, str], list[int]] = defaultdict(list)
     for number, each in enumerate(controls):
         if each.is_glyph:
-            functions[each.control.icon, meaning(each.control.label)].append(number)
+            functions[each.control.icon, label_key(each.control.label)].append(number)
     for (icon, label), members in functions.items():
         unlike = [
             number
             for number, each in enumerate(controls)
-            if each.control.icon != icon and meaning(each.control.label) != label
+            if each.control.icon != icon and label_key(each.control.label) != label
         ]
         for anchor in members:
             elsewhere = [member for member in members if controls[member].app != controls[anchor].app]

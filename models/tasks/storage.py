@@ -30,10 +30,13 @@ def export_head(
     """
     varying = {each: {0: axis} for each, axis in rows.items()}
     write_atomically(_exported_path(bench, name), to_onnx(head, tensors(sample), (output, *more), varying))
+    if name not in _RESEARCH_HEADS:
+        bench.encoder.add_head(name)
 
 
 def load_exported(bench: Workbench, name: str) -> Runner:
-    if not (path := _exported_path(bench, name)).exists():
+    path = _exported_path(bench, name)
+    if not path.exists() or name not in (*_RESEARCH_HEADS, *bench.encoder.record.heads):
         raise _untrained(path)
     return Network(path, "cpu")
 

@@ -35,6 +35,9 @@ class GlyphTask(nn.Module):
             labels.append(stock.get(comparable(label), -1))
         self.icons = nn.Buffer(torch.tensor(icons), persistent=False)
         self.labels = nn.Buffer(torch.tensor(labels), persistent=False)
+        drawn = [-1] * len(corpus.pictures) + [glyph.concept for glyph in corpus.glyphs]
+        self.concepts = nn.Buffer(torch.tensor(drawn), persistent=False)
+        self.concept_head = nn.Linear(network.image_encoder.width, len(concepts))
         self.taught = nn.Buffer(torch.from_numpy(corpus.teacher_vectors).float(), persistent=False)
         self.imitation = nn.Linear(network.image_encoder.width, TEACHER_WIDTH)
 
@@ -42,6 +45,7 @@ class GlyphTask(nn.Module):
         losses = {
             "class": mean_loss(network.glyph_icons(glyphs), self.icons[crops], smoothing=0.03),
             "meaning": mean_loss(network.glyph_labels(glyphs), self.labels[crops], smoothing=0.03),
+            "concept": mean_loss(self.concept_head(glyphs), self.concepts[crops], smoothing=0.03),
         }
         if weight := network.recipe.teacher_weight:
             known = crops < len(self.taught)

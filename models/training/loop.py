@@ -17,9 +17,9 @@ from a11y_assist.errors import BadInput
 from a11y_assist.storage import require_format, write_atomically
 from models.data.batches import Batches, Stage
 from models.data.corpus import Corpus
-from models.network.uibert import UIBert
 from models.recipe import Recipe
 from models.training.module import TrainingModule
+from models.training.warm_start import load_exported_encoder
 
 WEIGHTS_FILE = "weights.safetensors"
 CHECKPOINT_FILE = "checkpoint.pt"
@@ -27,18 +27,20 @@ _FORMAT = 1
 _REPORT_STEPS = 500
 
 
-def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None = None) -> UIBert | None:
-    """Resumes from the checkpoint in `folder`, if there is one. Only the main process gets the network back."""
+def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None = None) -> Path:
+    """Runs the stages, resuming from the checkpoint in `folder` if there is one. Returns the file of weights."""
     on_gpu = torch.cuda.is_available()
     accelerator = Accelerator(
         cpu=not on_gpu,
-        mixed_precision="bf16" if on_gpu and torch.cuda.is_bf16_supported() else None,
+        mixed_precision="bf16" if recipe.bfloat16 else None,
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)],
     )
     torch.backends.cudnn.benchmark = True
     torch.manual_seed(recipe.seed)
     module = TrainingModule(corpus, recipe)
-    if start_from:
+    if start_from and start_from.is_dir():
+        load_exported_encoder(module, corpus, start_from, Batches(corpus, recipe)[Stage.GLYPHS, 0]["crops"])
+    elif start_from:
         _load_matching(module, start_from)
     module.network.image_encoder.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     module.to(accelerator.device)
@@ -54,12 +56,12 @@ def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None 
     )
     with Progress(console=Console(stderr=True, quiet=not accelerator.is_main_process)) as progress:
         bar = progress.add_task("Training", total=len(plan), completed=done)
-        for number, ((stage, step, lr_scale), batch) in enumerate(zip(plan[done:], loader, strict=True), done + 1):
+        for number, ((stage, step, learning_rate), batch) in enumerate(zip(plan[done:], loader, strict=True), done + 1):
             torch.manual_seed(
                 (recipe.seed * len(plan) + number) * accelerator.num_processes + accelerator.process_index
             )
             for group in optimiser.param_groups:
-                group["lr"] = recipe.learning_rate * lr_scale * group["share"]
+                group["lr"] = learning_rate * group["share"]
             optimiser.zero_grad()
             losses = model(stage, {name: rows.to(accelerator.device) for name, rows in batch.items()})
             accelerator.backward(sum(losses.values()))
@@ -68,20 +70,20 @@ def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None 
             progress.update(bar, advance=1, description=stage)
             if step % _REPORT_STEPS == 0:
                 progress.log(stage, step, *(f"{name} {loss.item():.3f}" for name, loss in losses.items()))
-            if number % recipe.checkpoint_steps == 0 and accelerator.is_main_process:
+            if (number % recipe.checkpoint_steps == 0 or number == len(plan)) and accelerator.is_main_process:
                 _checkpoint(folder / CHECKPOINT_FILE, recipe, module, optimiser, number)
-    accelerator.end_training()
-    if not accelerator.is_main_process:
-        return None
     halved = {name: value.half() if value.is_floating_point() else value for name, value in module.state_dict().items()}
-    write_atomically(folder / WEIGHTS_FILE, save({name: value.contiguous() for name, value in halved.items()}))
-    return module.network.eval()
+    if accelerator.is_main_process:
+        write_atomically(folder / WEIGHTS_FILE, save({name: value.contiguous() for name, value in halved.items()}))
+    accelerator.wait_for_everyone()
+    return folder / WEIGHTS_FILE
 
 
 def _plan(recipe: Recipe) -> Iterator[tuple[Stage, int, float]]:
-    """Yields each step's stage, number and share of the learning rate: a warm-up, then half a cosine."""
+    """Yields each step's stage, number and learning rate: a warm-up, then half a cosine."""
     lengths = recipe.glyph_steps, recipe.pretraining_steps, recipe.finetuning_steps
-    for stage, steps, peak in zip(Stage, lengths, (2.0, 0.6, 1.0), strict=True):
+    peaks = recipe.glyph_learning_rate, 0.6 * recipe.learning_rate, recipe.learning_rate
+    for stage, steps, peak in zip(Stage, lengths, peaks, strict=True):
         for step in range(steps):
             yield stage, step, peak * min(1, (step + 1) / (0.04 * steps)) * (1 + math.cos(math.pi * step / steps)) / 2
 
@@ -106,7 +108,9 @@ def _load_matching(module: TrainingModule, path: Path) -> None:
 
 
 def _settings(recipe: Recipe) -> str:
-    return repr(dataclasses.replace(recipe, workers=0))
+    """Returns the settings that these stages depend on. A checkpoint outlives a change to any other."""
+    later = "workers", "folds", "adapting_", "ranker", "glyph_dropout"
+    return repr({name: value for name, value in dataclasses.asdict(recipe).items() if not name.startswith(later)})
 
 
 def _checkpoint(
@@ -124,7 +128,7 @@ def _resume(path: Path, recipe: Recipe, module: TrainingModule, optimiser: torch
     state = torch.load(path, map_location="cpu")
     require_format(state["format"], _FORMAT, path)
     if state["recipe"] != _settings(recipe):
-        raise BadInput(f"{path} was made with another recipe. Choose another --out, or delete it.")
+        raise BadInput(f"{path} was made with another recipe. Choose another --out, or delete that run.")
     module.load_state_dict(state["weights"])
     optimiser.load_state_dict(state["optimiser"])
     return int(state["done"])

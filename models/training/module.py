@@ -60,7 +60,7 @@ class TrainingModule(nn.Module):
         return self.remembered[crops]
 
 
-def load_network(corpus: Corpus, recipe: Recipe, weights: Path) -> UIBert:
+def load_module(corpus: Corpus, recipe: Recipe, weights: Path) -> TrainingModule:
     module = TrainingModule(corpus, recipe)
     module.load_state_dict(load_file(weights))
-    return module.network.eval()
+    return module.eval()

@@ -1,5 +1,4 @@
 import json
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from a11y_assist import AssistError, Model
-from a11y_assist.inference.encoder import SHIPPED_MODEL
 from a11y_assist.sources import DEMO_FOLDER, find_captures
 from device import load_slides
 from device.rig import HAS_ADB, Rig
 from tests.icons import save_capture
+from tests.model_folders import model_without_heads
 from tests.trees import button, dump, hierarchy, node, text, window
 
 SHOP, PRODUCT, GUIDE, BUDGET, SETTINGS, SIGN_IN = sorted(DEMO_FOLDER.glob("*.xml"))
@@ -165,7 +164,7 @@ def test_an_unreadable_capture_does_not_lose_the_others(run, tmp_path):
 
 
 def test_a_model_without_the_head_says_how_to_get_one(run, tmp_path):
-    shutil.copytree(SHIPPED_MODEL, tmp_path / "model", ignore=shutil.ignore_patterns("heads"))
+    model_without_heads(tmp_path / "model")
     result = run("find", "search", SHOP, "--model", "model")
     assert result.exit_code == 2 and "python -m models heads" in result.stderr
 

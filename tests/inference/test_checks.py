@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lxml import etree
 from PIL import Image
 
-from a11y_assist.inference.encoder import HEADS_FOLDER, SHIPPED_MODEL, Encoder
+from a11y_assist.inference.encoder import Encoder
 from a11y_assist.inference.sync import gather_evidence
 from a11y_assist.onnx_session import Network
 from a11y_assist.rules import RULES
@@ -21,6 +21,7 @@ from device import Slide
 from device.rig import HAS_ADB, Rig
 from device.watcher import Watcher
 from tests import trees
+from tests.model_folders import model_without_heads
 from tests.trees import text
 
 SCREENS = sorted(path.stem for path in DEMO_FOLDER.glob("*.xml"))
@@ -118,7 +119,7 @@ def test_a_plain_view_is_told_its_role(audit, name, control, role):
 
 
 def test_a_rule_says_why_the_model_could_not_answer(audit):
-    shutil.copytree(SHIPPED_MODEL, "bare", ignore=shutil.ignore_patterns(HEADS_FOLDER))
+    model_without_heads(Path("bare"))
     path = capture("04-budget", {"fab": {"class": "android.view.View"}})
     without, bare = audit(path, "--no-model"), audit(path, "--model", "bare")
     for rule in MODEL_RULES:

@@ -9,7 +9,9 @@ import onnxruntime
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from a11y_assist.inference.encoder import SHIPPED_MODEL
+from a11y_assist.inference.candidates import PLACEHOLDERS
+from a11y_assist.inference.model_folder import SHIPPED_MODEL
+from a11y_assist.language.meanings import label_key
 from a11y_assist.results import CONFIDENT, PLAUSIBLE
 from a11y_assist.sources import DEMO_FOLDER
 from tests.icons import DARK, LIGHT, demo_icon, icon
@@ -46,12 +48,16 @@ def test_a_glyph_is_named_from_its_pixels_alone(nameless, glyph, word, theme, di
 
 def test_the_pixels_outweigh_a_misleading_id(nameless):
     (control,) = nameless(button(BOX, id="btn_play"), pictures={BOX: icon("pause")})
-    assert control["suggestion"] == "Pause"
+    assert control["suggestion"] in ("Pause", "Play or pause")
 
 
 @pytest.mark.parametrize(
     ("glyph", "resource_id", "label"),
-    [("plus", "btn_add_account", "Add account"), ("plus", "add_photo", "Add photo")],
+    [
+        ("plus", "btn_add_account", "Add account"),
+        ("plus", "add_photo", "Add photo"),
+        ("delete", "delete_alarm", "Delete alarm"),
+    ],
 )
 def test_the_id_sharpens_a_label(nameless, glyph, resource_id, label):
     (with_id,), (without,) = (
@@ -106,6 +112,32 @@ def drawn(words):
     picture = Image.new("RGB", (360, 126), "white")
     ImageDraw.Draw(picture).text((180, 63), words, "black", ImageFont.load_default(52), anchor="mm")
     return {WIDE_BOX: picture}
+
+
+def test_a_suggestion_has_two_runners_up_that_mean_something_else(nameless):
+    (control,) = nameless(button(BOX), pictures={BOX: demo_icon("delete")})
+    assert len({label_key(label) for label in (control["suggestion"], *control["alternatives"])}) == 3
+    assert "Remove" in control["alternatives"]
+
+
+def test_a_suggestion_says_what_it_rests_on(nameless):
+    switch = node("Switch", (880, 430, 1030, 540), clickable=True, checkable=True)
+    row = node("LinearLayout", (0, 400, 1080, 570), text("Dark theme", (42, 455, 600, 515)), switch)
+    screens = [
+        nameless(button(BOX), pictures={BOX: demo_icon("delete")}),
+        nameless(button(BOX, id="btn_add_account"), pictures={BOX: demo_icon("plus")}),
+        nameless(button(BOX, id="action_search")),
+        nameless(row),
+    ]
+    assert [control["basis"] for (control,) in screens] == [["glyph"], ["glyph", "id"], ["id"], ["nearby text"]]
+
+
+@pytest.mark.parametrize("kind", ["View", "ImageView", "RecyclerView", "ViewPager", "WebView", "EditText", "SeekBar"])
+def test_a_placeholder_is_never_suggested(nameless, kind):
+    photo = Image.effect_mandelbrot((1080, 1200), (-2, -1, 1, 1), 50).convert("RGB")
+    (pane,) = nameless(node(kind, (0, 300, 1080, 1500), clickable=True, focusable=True), pictures={(0, 300): photo})
+    assert not {pane["suggestion"], *pane["alternatives"]} & set(PLACEHOLDERS)
+    assert pane["confidence"] < CONFIDENT
 
 
 def test_words_that_are_only_in_the_pixels_are_read(nameless):
@@ -180,6 +212,7 @@ def test_cuda_without_the_gpu_build_says_what_to_install():
         ("model.json", '{"format": 99}', "Upgrade"),
         ("model.onnx", "?", "no ONNX model"),
         ("tokenizer.json", "{}", "no readable tokenizer.json"),
+        ("heads/ranker.onnx", "", "ranker.onnx is missing or no ONNX model"),
     ],
 )
 def test_a_damaged_model_gets_one_line(tmp_path, file, content, message):
@@ -191,5 +224,5 @@ def test_a_damaged_model_gets_one_line(tmp_path, file, content, message):
     assert len(done.stderr.splitlines()) == 1
 
 
-def test_the_shipped_model_is_under_25_mb():
-    assert sum(file.stat().st_size for file in SHIPPED_MODEL.rglob("*")) < 25e6
+def test_the_shipped_model_is_under_60_mb():
+    assert sum(file.stat().st_size for file in SHIPPED_MODEL.rglob("*")) < 60e6

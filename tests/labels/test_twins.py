@@ -48,7 +48,7 @@ def test_a_twin_on_the_same_screen_lends_too():
 
 @pytest.mark.parametrize(("confidence", "lent"), [(0.5, [LABEL]), (0.95, [])])
 def test_without_ids_the_same_place_in_any_theme_beats_only_a_weak_guess(monkeypatch, confidence, lent):
-    monkeypatch.setattr("a11y_assist.inference.predictor.suggest", lambda *_: guess("Add", confidence))
+    monkeypatch.setattr("a11y_assist.inference.predictor._suggest", lambda *_: guess("Add", confidence))
     capture("a", id="", desc=LABEL)
     capture("b", id="", theme=DARK)
     assert borrowed() == lent
@@ -56,7 +56,7 @@ def test_without_ids_the_same_place_in_any_theme_beats_only_a_weak_guess(monkeyp
 
 @pytest.mark.parametrize(("label", "lent"), [("Sync plants", ["Sync plants"]), ("Synchronization", [])])
 def test_a_twin_overrules_a_confident_guess_only_if_it_says_more(monkeypatch, label, lent):
-    monkeypatch.setattr("a11y_assist.inference.predictor.suggest", lambda *_: guess("Sync"))
+    monkeypatch.setattr("a11y_assist.inference.predictor._suggest", lambda *_: guess("Sync"))
     capture("a", desc=label)
     capture("b")
     assert borrowed() == lent

@@ -9,7 +9,7 @@ from a11y_assist.sources import DEMO_FOLDER, find_captures
 from models.network.uibert import OUTPUTS
 from models.recipe import load_recipe
 from models.training.loop import WEIGHTS_FILE
-from models.training.module import load_network
+from models.training.module import load_module
 from tests.trees import button, screen, text
 
 SCREENS = {
@@ -27,7 +27,7 @@ def test_onnx_and_torch_give_the_same_answers(trained, corpus, name):
     batch = make_batch(list(split_into_chunks(view.nodes)), encoder.lexicon)
     inputs = network_inputs(batch, view.crops, recipe.crop_side)
     with torch.no_grad():
-        network = load_network(corpus, recipe, trained / WEIGHTS_FILE)
+        network = load_module(corpus, recipe, trained / "all" / WEIGHTS_FILE).network
         expected = network({key: torch.from_numpy(rows) for key, rows in inputs.items()})
     given = encoder.network(inputs)
     for output, values in zip(OUTPUTS, expected, strict=True):

@@ -50,7 +50,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(trained, models, corpus_
     with pytest.raises(OSError, match="power cut"):
         models(*arguments)
     assert not (tmp_path / WEIGHTS_FILE).exists()
-    assert "glyphs 0" not in models(*arguments).stderr
+    assert "pretraining 0" not in models(*arguments).stderr
     assert same_weights(tmp_path, trained)
 
 

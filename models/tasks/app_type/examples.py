@@ -13,6 +13,7 @@ from a11y_assist.inference.encoder import Encoder
 from a11y_assist.inference.inputs import ID_WORDS, WIDGET_NUMBERS, Node, screen_nodes
 from a11y_assist.language.words import id_words
 from a11y_assist.screen import Screen, Widget
+from models.data.folds import vendor_of
 from models.tasks.referring.examples import refexp_records
 from models.tasks.workbench import Workbench
 
@@ -63,7 +64,7 @@ def examples(bench: Workbench, held_out: bool) -> list[Example]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         categories = {row["package"]: row["category"] for row in csv.DictReader(file, delimiter="\t")}
     screens = list(_screens(bench))
-    trained, dev = ({_vendor(package) for split, package, _ in screens if split == name} for name in ("train", "dev"))
+    trained, dev = ({vendor_of(package) for split, package, _ in screens if split == name} for name in ("train", "dev"))
 
     def is_held_out(vendor: str) -> bool:
         return vendor not in trained and (vendor in dev or zlib.crc32(vendor.encode()) % _HELD_OUT == 0)
@@ -71,7 +72,7 @@ def examples(bench: Workbench, held_out: bool) -> list[Example]:
     found = [
         Example(package, categories[package], summary)
         for _, package, nodes in screens
-        if package in categories and is_held_out(_vendor(package)) == held_out
+        if package in categories and is_held_out(vendor_of(package)) == held_out
         if (summary := summarise(nodes, bench.encoder))
     ]
     if len({example.category for example in found}) < 2 - held_out:
@@ -91,8 +92,3 @@ def _screens(bench: Workbench) -> Iterator[tuple[str, str, list[Node]]]:
             for leaf in record["leaves"]
         ]
         yield "refexp", record["package"], nodes
-
-
-def _vendor(package: str) -> str:
-    """Returns a package's vendor: `air.com.example.shop` and `com.example.radio` are both by `example`."""
-    return next((part for part in package.split(".") if len(part) > 3), package)

@@ -39,6 +39,7 @@ def train(bench: Workbench, steps: int = _STEPS) -> None:
     path = bench.encoder.head_path(HEAD)
     write_atomically(path, to_onnx(fit_finder(lessons, steps, fused=True), tensors(sample), ("logits",), _VARYING))
     vocabulary.save(path)
+    bench.encoder.add_head(HEAD)
     save_head(bench, _NO_FUSION, fit_finder(lessons, steps, fused=False))
 
 
