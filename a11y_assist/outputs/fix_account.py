@@ -1,6 +1,5 @@
 """Tells the developer what a fix did and what is left to do, in words or as JSON."""
 
-import json
 import os
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -12,6 +11,7 @@ from a11y_assist.fix.plan import Outcome, Plan
 from a11y_assist.fix.reasons import Reason
 from a11y_assist.fix.sites import Site
 from a11y_assist.outputs.json_report import SCHEMA
+from a11y_assist.outputs.terminal import printable_json
 from a11y_assist.outputs.wording import counted, element_name, provenance
 
 _MOST_LINES = 5
@@ -76,7 +76,7 @@ def account_as_json(plan: Plan, root: Path) -> str:
         for it in plan.translations
     ]
     sites = [_site_object(outcome, root) for outcome in plan.outcomes]
-    return json.dumps({"schema": SCHEMA, "sites": sites, "translations": translations})
+    return printable_json({"schema": SCHEMA, "sites": sites, "translations": translations})
 
 
 def site_name(site: Site) -> str:
