@@ -2,7 +2,7 @@
 
 from collections import OrderedDict, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PIL import Image
 
@@ -10,9 +10,16 @@ from a11y_assist.identity.icon_hash import hash_icon, icons_match
 from a11y_assist.identity.locators import UNNAMED, Locators
 from a11y_assist.inference.prediction import Prediction
 from a11y_assist.labels.team import TeamLabel, rejected_labels
-from a11y_assist.language.meanings import OPEN_ENDED_ICONS, STATES_BY_ICON, TOGGLE_ICONS, Drawn, content_words
+from a11y_assist.language.meanings import (
+    OPEN_ENDED_ICONS,
+    STATES_BY_ICON,
+    TOGGLE_ICONS,
+    Drawn,
+    content_words,
+    label_key,
+)
 from a11y_assist.language.words import ID_FILLER, PREPOSITIONS, id_words, words_of
-from a11y_assist.results import CONFIDENT, Origin, Suggestion, Vector
+from a11y_assist.results import CONFIDENT, Basis, Origin, Suggestion, Vector
 from a11y_assist.rules.junk_label import junk_kind
 from a11y_assist.screen import Element, Widget
 from a11y_assist.screen.element import RANGES, TOGGLES, WITHHELD
@@ -95,7 +102,9 @@ class Twins:
             confidence = max(confidence, guess.confidence)
         elif guess.confidence >= CONFIDENT and (confidence < _SAME_ID or longer_form):
             return None  # the arrow that is "Collapse" in a search bar is "Back" elsewhere
-        return Suggestion.from_words(label, confidence, guess.icon, Origin.TWIN)
+        others = tuple(text for text in (guess.text, *guess.alternatives) if label_key(text) != label_key(label))
+        borrowed = Suggestion.from_words(label, confidence, guess.icon, Origin.TWIN)
+        return replace(borrowed, alternatives=others[:2], basis=(Basis.GLYPH,))
 
     def _twins_of(self, icon: Icon) -> list[Icon]:
         return [known for known in self._labelled.get((icon.package, icon.guess.icon), ()) if icon.is_twin_of(known)]

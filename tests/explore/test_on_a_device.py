@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -137,7 +138,9 @@ def test_settings_come_back_however_the_run_ends(rig, app, ending):
     standin = rig.plug_app(app)
     command = [sys.executable, "-m", "a11y_assist", "explore", PACKAGE, "--device", standin.serial, "--no-model"]
     command += ["--also", "large-font", "--steps", "4", "-o", str(Path("report.json").resolve())]
-    with subprocess.Popen(command, env=rig.env, cwd=ROOT, stderr=subprocess.PIPE) as process:
+    # A test run in a shell's background ignores SIGINT, and its children would too.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, env=rig.env, cwd=ROOT, stderr=subprocess.PIPE, preexec_fn=heed) as process:
         ended = []
 
         def end():

@@ -124,12 +124,12 @@ def test_a_suggestion_says_what_it_rests_on(nameless):
     switch = node("Switch", (880, 430, 1030, 540), clickable=True, checkable=True)
     row = node("LinearLayout", (0, 400, 1080, 570), text("Dark theme", (42, 455, 600, 515)), switch)
     screens = [
-        nameless(button(BOX), pictures={BOX: demo_icon("delete")}),
-        nameless(button(BOX, id="btn_add_account"), pictures={BOX: demo_icon("plus")}),
         nameless(button(BOX, id="action_search")),
         nameless(row),
+        nameless(button(BOX), pictures={BOX: demo_icon("delete")}),
+        nameless(button(BOX, id="btn_add_account"), pictures={BOX: demo_icon("plus")}),
     ]
-    assert [control["basis"] for (control,) in screens] == [["glyph"], ["glyph", "id"], ["id"], ["nearby text"]]
+    assert [control["basis"] for (control,) in screens] == [["id"], ["nearby text"], ["glyph"], ["glyph", "id"]]
 
 
 @pytest.mark.parametrize("kind", ["View", "ImageView", "RecyclerView", "ViewPager", "WebView", "EditText", "SeekBar"])

@@ -77,19 +77,22 @@ def test_a_held_out_app_keeps_no_judged_answer(corpus):
 
 @pytest.mark.parametrize("held_out", [False, True])
 def test_the_ranker_learns_an_apps_labels_unless_it_is_held_out(corpus, trained, held_out):
-    """Each control is given one of four labels that nothing but training could tie to it."""
-    labels = ["Print", "Mute", "Undo", "Shuffle"]
+    """Each control is labelled by its quarter of the screen, which nothing but training could tell the ranker."""
+
+    def label_at(x, y):
+        return ["Print", "Mute", "Undo", "Shuffle"][2 * (x > 0.7) + (y > 0.3)]
+
     train = [
         it._replace(
             targets={
-                at: target._replace(labels=(labels[it.nodes[at].crop % 4],))
+                at: target._replace(labels=(label_at(*it.nodes[at].box[:2]),))
                 for at, target in it.targets.items()
                 if target.judged
             }
         )
         for it in corpus.train
     ]
-    recipe = load_recipe("tiny", ["ranker_epochs=60", "ranker_screens=5", "ranker_width=96", "ranker_dropout=0.0"])
+    recipe = load_recipe("tiny", ["ranker_epochs=120", "ranker_screens=5", "ranker_width=96", "ranker_dropout=0.0"])
     data = RankerData(replace(corpus, train=train), recipe)
     uibert = load_module(corpus, load_recipe("tiny"), trained / "all" / WEIGHTS_FILE)
     network = train_ranker(data, uibert, recipe, lambda app: held_out)

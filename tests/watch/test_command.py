@@ -51,7 +51,8 @@ def test_the_demo_ends_by_itself_and_its_recording_audits_the_same(tmp_path):
         for seen, recorded in zip(live, audited, strict=True):
             for item, again in zip(seen[part], recorded[part], strict=True):
                 # A folder can also borrow a label from a later screen, which `watch` has yet to see.
-                borrowed = ("suggestion", "confidence", "origin", "speech") if again.get("origin") == "twin" else ()
+                suggested = "suggestion", "confidence", "origin", "speech", "alternatives", "basis"
+                borrowed = suggested if again.get("origin") == "twin" else ()
                 assert item | dict.fromkeys(borrowed) == again | dict.fromkeys(borrowed)
 
 
