@@ -215,6 +215,14 @@ def list_devices(adb: Adb) -> dict[str, str]:
         adb.pause(0.05)
 
 
+def ready_serial(serial: str | None) -> str:
+    """Returns the serial of the device that is meant, or says why it cannot be used."""
+    states = list_devices(Adb())
+    serial = choose_serial(serial, states)
+    require_ready(serial, states)
+    return serial
+
+
 def choose_serial(serial: str | None, states: Mapping[str, str]) -> str:
     if serial := serial or os.environ.get("ANDROID_SERIAL"):
         return serial

@@ -9,7 +9,15 @@ from dataclasses import replace
 from functools import partial
 
 from a11y_assist.adb.base import Cancelled, Device, Inspection, Lost, Notify, Refused, Route, TimedOut, Unreadable
-from a11y_assist.adb.client import Adb, adb_program, choose_serial, list_devices, require_ready, server_address
+from a11y_assist.adb.client import (
+    Adb,
+    adb_program,
+    choose_serial,
+    list_devices,
+    ready_serial,
+    require_ready,
+    server_address,
+)
 from a11y_assist.adb.routes import Connection, choose_route
 from a11y_assist.adb.screenshots import Camera
 from a11y_assist.adb.settling import ScreenPoller
@@ -39,9 +47,7 @@ class AdbDevice(Device):
         notify: Notify,
         in_sync: Callable[[Screen], bool] | None,
     ) -> None:
-        states = list_devices(Adb())
-        self.serial = choose_serial(serial, states)
-        require_ready(self.serial, states)
+        self.serial = ready_serial(serial)
         self._closed = threading.Event()
         self._notify = notify
         self._connection = Connection(self._adb(), route, notify)

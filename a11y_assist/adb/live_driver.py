@@ -8,7 +8,7 @@ from pathlib import Path
 
 from a11y_assist.adb import settings
 from a11y_assist.adb.base import Notify, Route
-from a11y_assist.adb.client import Adb, choose_serial, list_devices, require_ready
+from a11y_assist.adb.client import Adb, ready_serial
 from a11y_assist.adb.driver import Driver, Key, Point, Setting, locked, not_installed
 from a11y_assist.adb.install import install, installed_path
 from a11y_assist.adb.routes import Connection
@@ -35,9 +35,7 @@ class AdbDriver(Driver):
         in_sync: Callable[[Screen], bool] | None,
         secrets: SecretFields,
     ) -> None:
-        states = list_devices(Adb())
-        self.serial = choose_serial(serial, states)
-        require_ready(self.serial, states)
+        self.serial = ready_serial(serial)
         self.adb, self._notify = Adb(self.serial), notify
         self.is_emulator = "1" in self.adb.text("getprop ro.kernel.qemu; getprop ro.boot.qemu").split()
         self._connection = Connection(self.adb, route, notify)
