@@ -76,26 +76,26 @@ class OnnxPredictor(Predictor):
         return group_lines(lines, display, self.encoder) or super().group_lines(lines, display)
 
     def encode(self, screen: Screen) -> EncodedScreen:
-        """Runs the encoder on what needs a name: once, or twice if a nameless control turns out to show words."""
+        """Runs the encoder on what needs a name: again if an icon turns out to be mirrored, or to show words."""
         inputs = model_input_of(screen, self.encoder.record.crop_side)
-        if inputs.rtl:
-            self._unmirror_icons(inputs)
         encoding = self.encoder.encode(inputs.ltr_nodes, inputs.crops, only_subjects=True)
+        if inputs.rtl and self._unmirror_icons(inputs, encoding):
+            encoding = self.encoder.encode(inputs.ltr_nodes, inputs.crops, only_subjects=True)
         if _add_ocr_words(screen, inputs, encoding, self.encoder):
             encoding = self.encoder.encode(inputs.ltr_nodes, inputs.crops, only_subjects=True)
         return EncodedScreen(inputs, encoding)
 
-    def _unmirror_icons(self, inputs: ModelInput) -> None:
-        """Flips the crops that a right-to-left layout has mirrored, so that a back arrow points left again."""
+    def _unmirror_icons(self, inputs: ModelInput, as_shown: Encoding) -> bool:
+        """Flips the crops that a right-to-left layout has mirrored, such as a back arrow. False if there are none."""
         flipped = [crop[:, ::-1] for crop in inputs.crops]
-        as_shown, as_flipped = (
-            self.encoder.encode(inputs.ltr_nodes, crops, only_subjects=True).guesses
-            for crops in (inputs.crops, flipped)
-        )
-        for index, guess in as_flipped.items():
-            crop = inputs.nodes[index].crop
-            if crop != NO_CROP and guess.icon in _MIRRORED_ICONS and as_shown[index].icon not in _MEDIA_ICONS:
-                inputs.crops[crop] = flipped[crop]
+        mirrored = {
+            inputs.nodes[index].crop
+            for index, guess in self.encoder.encode(inputs.ltr_nodes, flipped, only_subjects=True).guesses.items()
+            if guess.icon in _MIRRORED_ICONS and as_shown.guesses[index].icon not in _MEDIA_ICONS
+        } - {NO_CROP}
+        for crop in mirrored:
+            inputs.crops[crop] = flipped[crop]
+        return bool(mirrored)
 
 
 def _add_ocr_words(screen: Screen, inputs: ModelInput, encoding: Encoding, encoder: Encoder) -> bool:
