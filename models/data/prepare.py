@@ -115,15 +115,14 @@ def _label_repeats(screens: Sequence[Captured]) -> None:
     for screen in screens:
         app, nodes, targets = screen.example
         texts = {node.text for node in nodes}
-        for index in screen.labelled:
-            if nodes[index].crop != NO_CROP:
-                copied = texts.intersection(targets[index].labels)
-                target = Target(targets[index].icon) if copied else targets[index]
+        for index, own in targets.items():
+            if own.judged and nodes[index].crop != NO_CROP:
+                target = Target(own.icon) if texts.intersection(own.labels) else own
                 known[app, nodes[index].id_words].append((picture(screen, nodes[index]), target))
     for screen in screens:
         app, nodes, targets = screen.example
         for index, node in enumerate(nodes):
-            if node.crop != NO_CROP and node.traits & Trait.STOP and index not in screen.labelled:
+            if node.crop != NO_CROP and node.traits & Trait.STOP and not targets.get(index, Target()).judged:
                 for other, target in known.get((app, node.id_words), ()):
                     if np.abs(picture(screen, node) - other).mean() < _SAME_PICTURE:
                         targets[index] = Target(

@@ -26,33 +26,30 @@ class Captured:
     example: Example
     """Its nodes' crops are indices into `crops`."""
     crops: list[NDArray[np.uint8]]
-    labelled: list[int]
-    """The nodes that the file of controls names."""
     lines: list[tuple[str, NDArray[np.uint8]]]
     """Pictures of words, with what they say."""
 
 
 def capture_example(screen: Screen, controls: Mapping[Box, LabelledControl], recipe: Recipe) -> Captured:
     inputs = model_input_of(screen, recipe.crop_side, inner_pictures=True)
-    targets, labelled = {}, []
+    targets: dict[int, Target] = {}
     lines: list[tuple[str, NDArray[np.uint8]]] = []
     waiting = dict(controls)
     for index, (element, node) in enumerate(zip(inputs.elements, inputs.nodes, strict=True)):
         if node.traits & Trait.SUBJECT:
             control = waiting.pop(element.box, None) if node.traits & Trait.STOP else None
             if control:
-                labelled.append(index)
                 targets[index] = Target(control.icon, control.acceptable, judged=True)
             elif target := _weak_target(screen, inputs, index):
                 targets[index] = target
         wants_line = len(lines) < _LINES_A_SCREEN and _is_line(screen, element, node)
-        may_be_words = index in labelled and targets[index].icon in ("text", "logo")
+        may_be_words = index in targets and targets[index].judged and targets[index].icon in ("text", "logo")
         if screen.image and recipe.read_ocr and (wants_line or may_be_words):
             shown = element.box.intersection(screen.display)
             inputs.nodes[index] = node._replace(ocr=read_line(cut_line(screen.image, shown)))
             if wants_line and inputs.nodes[index].ocr and len(node.text) <= 16:
                 lines.append((inputs.nodes[index].ocr, cut_crop(screen.image, shown, recipe.crop_side).pixels))
-    return Captured(Example(screen.package, inputs.nodes, targets), inputs.crops, labelled, lines)
+    return Captured(Example(screen.package, inputs.nodes, targets), inputs.crops, lines)
 
 
 def _is_line(screen: Screen, element: Element, node: Node) -> bool:
