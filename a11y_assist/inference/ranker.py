@@ -18,6 +18,7 @@ from a11y_assist.inference.features import Batch, Chunk, Lexicon
 from a11y_assist.inference.inputs import NO_CROP
 
 Arrays = Mapping[str, NDArray[Any]]
+Runner = Callable[[Arrays], Arrays]
 
 _SHORTLIST = 8
 
@@ -31,7 +32,7 @@ class Ranking(NamedTuple):
 
 
 class Ranker:
-    def __init__(self, network: Callable[[Arrays], Arrays], known: KnownLabels, lexicon: Lexicon) -> None:
+    def __init__(self, network: Runner, known: KnownLabels, lexicon: Lexicon) -> None:
         self._network, self._known, self._lexicon = network, known, lexicon
 
     def rank(

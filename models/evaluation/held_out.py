@@ -22,7 +22,7 @@ from models.ranker.dataset import RankerData
 from models.ranker.examples import real_controls, without_ids
 from models.ranker.training import train_ranker
 from models.recipe import Recipe
-from models.tensors import on_arrays
+from models.tensors import runner
 from models.training.folds import folds_of
 from models.training.module import load_module
 
@@ -42,8 +42,8 @@ def held_out_outcomes(corpus: Corpus, data: RankerData, recipe: Recipe, run: Pat
             continue
         module = load_module(corpus, recipe, fold.weights)
         trained = train_ranker(data, module, recipe, fold.holds_out)
-        ranker = Ranker(on_arrays(trained, ranker_network.OUTPUTS), data.known, lexicon)
-        network = on_arrays(module.network, uibert.OUTPUTS)
+        ranker = Ranker(runner(trained, *ranker_network.OUTPUTS), data.known, lexicon)
+        network = runner(module.network, *uibert.OUTPUTS)
         for (app, nodes, targets), with_ids in product(examples, (True, False)):
             shown = pixels_of if recipe.pixels_only else _as_at_run_time if with_ids else _without_ids
             chunks = list(split_into_chunks([*map(shown, nodes)]))

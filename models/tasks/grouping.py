@@ -18,11 +18,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from a11y_assist.inference.features import Kind
 from a11y_assist.inference.inputs import Node, model_input_of
+from a11y_assist.inference.ranker import Arrays, Runner
 from a11y_assist.results import Vector
 from a11y_assist.screen import Element, Screen
 from models.tasks import Figure
 from models.tasks.fitting import fit
-from models.tasks.storage import Arrays, Runner, export_head, load_exported, load_head, save_head
+from models.tasks.storage import export_head, load_exported, load_head, save_head
 from models.tasks.workbench import Workbench
 from models.tensors import tensors
 

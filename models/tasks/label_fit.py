@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from a11y_assist.inference.features import END, Kind, Lexicon, label_words
+from a11y_assist.inference.ranker import Runner
 from a11y_assist.language.detection import ENGLISH, detect_language
 from a11y_assist.language.meanings import OPEN_ENDED_ICONS, TOGGLE_ICONS, label_key
 from a11y_assist.language.words import FILLER, stem
@@ -24,8 +25,9 @@ from models.data.concepts import load_concepts
 from models.data.controls import LabelledControl, read_controls
 from models.tasks import Figure
 from models.tasks.fitting import fit
-from models.tasks.storage import Runner, export_head, load_exported, load_head, runner, save_head
+from models.tasks.storage import export_head, load_exported, load_head, save_head
 from models.tasks.workbench import Workbench
+from models.tensors import runner
 
 HEAD = "label-fit"
 LABEL_WORDS = 4

@@ -1,24 +1,20 @@
 """Stores trained heads, and gives them back as functions from arrays to arrays."""
 
-from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 import torch
-from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from a11y_assist.errors import BadInput
+from a11y_assist.inference.ranker import Arrays, Runner
 from a11y_assist.onnx_session import Network
 from a11y_assist.storage import write_atomically
 from models.export import to_onnx
 from models.tasks.workbench import Workbench
-from models.tensors import tensors
+from models.tensors import runner, tensors
 
-Arrays = Mapping[str, NDArray[Any]]
 _RESEARCH_HEADS = ("label-fit", "grouping")
-Runner = Callable[[Arrays], Arrays]
 
 
 def export_head(
@@ -64,11 +60,6 @@ def restore(runs: Path, name: str, head: torch.nn.Module) -> torch.nn.Module:
     except (SafetensorError, RuntimeError) as error:
         raise BadInput(f"{path} is damaged, or is of another release. Run `python -m models heads`.") from error
     return head
-
-
-def runner(head: torch.nn.Module, output: str) -> Runner:
-    head.eval()
-    return lambda arrays: {output: head(tensors(arrays)).detach().numpy()}
 
 
 def _untrained(path: Path) -> BadInput:

@@ -15,7 +15,7 @@ from models.tasks import element_class, grouping, sync
 from models.tasks import label_fit as label_task
 from models.tasks.grouping import clusters, pair_inputs
 from models.tasks.label_fit import label_fit
-from models.tasks.storage import runner
+from models.tensors import runner
 from tests.trees import node, screen, text
 
 

@@ -23,10 +23,11 @@ from models.tasks.app_type.examples import examples
 from models.tasks.layout.layouts import COLUMNS, ROWS, Block, Role, layouts_of
 from models.tasks.layout.measures import alignment, overlap
 from models.tasks.layout.network import Frequencies, complete, fit_writer, nll, padded
-from models.tasks.storage import runner, save_head
+from models.tasks.storage import save_head
 from models.tasks.tree.examples import of_views
 from models.tasks.tree.head import fit_head
 from models.tasks.workbench import Workbench
+from models.tensors import runner
 from tests.trees import node, screen, text
 
 

@@ -19,8 +19,8 @@ from models.tasks.referring.examples import refexp_scene
 from models.tasks.referring.generator import Generator, grammar_words
 from models.tasks.referring.names import build_vocabulary
 from models.tasks.referring.training import PhraseDataset, examples_of, fit_finder
-from models.tasks.storage import runner
 from models.tasks.workbench import Workbench
+from models.tensors import runner
 
 ICONS = {"action_search": "search", "action_share": "share", "remove": "delete", "action_edit": "edit", "fab": "add"}
 

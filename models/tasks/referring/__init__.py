@@ -6,6 +6,7 @@ from a11y_assist.errors import BadInput
 from a11y_assist.find.features import fields_of
 from a11y_assist.find.phrase import GRAMMAR_WORDS, HEAD, Vocabulary, WordVectors
 from a11y_assist.find.search import probabilities_of
+from a11y_assist.inference.ranker import Runner
 from a11y_assist.language.words import words_of
 from a11y_assist.storage import write_atomically
 from models.data.controls import read_controls
@@ -16,7 +17,7 @@ from models.tasks.referring.examples import Phrase, Scene, refexp_records, refex
 from models.tasks.referring.generator import grammar_words
 from models.tasks.referring.names import build_vocabulary
 from models.tasks.referring.training import Example, PhraseDataset, collate, examples_of, fit_finder, new_head
-from models.tasks.storage import Runner, load_exported, load_head, save_head
+from models.tasks.storage import load_exported, load_head, save_head
 from models.tasks.workbench import Workbench
 from models.tensors import tensors
 

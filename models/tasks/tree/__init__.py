@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from a11y_assist.errors import BadInput
 from a11y_assist.inference.inputs import WIDGET_NUMBERS
+from a11y_assist.inference.ranker import Runner
 from a11y_assist.inference.tree import HEAD, branches, parents
 from models.tasks import Figure
-from models.tasks.storage import Runner, export_head, load_exported, load_head, save_head
+from models.tasks.storage import export_head, load_exported, load_head, save_head
 from models.tasks.tree.examples import CHILDLESS, Example, of_lines, of_views
 from models.tasks.tree.head import TreeHead, fit_head, inputs_of
 from models.tasks.tree.lines import lines_of
