@@ -2,6 +2,8 @@
 
 import io
 
+import cv2
+import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
@@ -35,10 +37,16 @@ def transparent():
     return saved(image)
 
 
-def turned_by_its_metadata():
+def turned_by_its_metadata(kind="JPEG"):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
-    return saved(drawn().rotate(90, expand=True), "JPEG", exif=exif)
+    return saved(drawn().rotate(90, expand=True), kind, exif=exif)
+
+
+def with_its_metadata_last():
+    png = turned_by_its_metadata("PNG")
+    start, end = png.index(b"eXIf") - 4, png.index(b"IDAT") - 4
+    return png[:start] + png[end:-12] + png[start:end] + png[-12:]
 
 
 FORMS = {
@@ -49,7 +57,11 @@ FORMS = {
     "palette": lambda: saved(drawn().quantize(), transparency=b"\x80\x40"),
     "grey": lambda: saved(drawn().convert("LA")),
     "16-bit": lambda: saved(drawn().convert("I").point(lambda level: level * 257).convert("I;16")),
+    "16-bit colour": lambda: cv2.imencode(".png", np.asarray(drawn(), np.uint16) * 257)[1].tobytes(),
     "EXIF": turned_by_its_metadata,
+    "EXIF in a PNG": lambda: turned_by_its_metadata("PNG"),
+    "EXIF after a PNG's pixels": with_its_metadata_last,
+    "a PNG without its closing chunk": lambda: saved(drawn())[:-12],
     "doubled": lambda: saved(drawn().resize((1080, 2400))),
 }
 
