@@ -4,6 +4,9 @@
 
 The table has a row for each ATF result: screen (the capture's name), check, level and bounds. `Focus` rows are ATF's
 stops. Only nodes in the app's own windows and over 2 px each way count, matched by their bounds.
+
+A dump does not say that a list's rows are important for accessibility. The table was made without knowing that, so it
+has a stop for each text in a row that has no action, where a device gives one stop for the row.
 """
 
 import argparse
@@ -16,8 +19,8 @@ from pathlib import Path
 from a11y_assist.inference.prediction import Prediction
 from a11y_assist.rules import RULES
 from a11y_assist.rules.engine import check_screen
-from a11y_assist.screen import Box, Element
-from a11y_assist.screen.element import COLLECTIONS
+from a11y_assist.screen import Box
+from a11y_assist.screen.focus import is_list_row
 from a11y_assist.sources import find_captures
 
 CHECKS = {
@@ -57,7 +60,8 @@ def compare(folder: Path, table: Path, dpi: int) -> tuple[dict[str, Counter[str]
         reading, checking = reading + read - start, checking + time.process_time() - read
         name = Path(capture.source).stem
         counted = {node.box for node in screen.elements if min(node.box.width, node.box.height) > 2}
-        in_rows = {node.box for stop in screen.stops if _is_row(stop.element) for node in stop.element.walk()}
+        rows = [stop.element for stop in screen.stops if is_list_row(stop.element) and not stop.element.actionable]
+        in_rows = {node.box for row in rows for node in row.walk()}
         _tally(counts["stops"], stops & counted, atf[name, "Focus"] & counted, set())
         counts["stops"][IN_A_ROW] += len((atf[name, "Focus"] - stops) & counted & in_rows)
         for rule in RULES:
@@ -65,11 +69,6 @@ def compare(folder: Path, table: Path, dpi: int) -> tuple[dict[str, Counter[str]
             aside = {skip.bounds for skip in skipped if skip.rule == rule and skip.bounds}
             _tally(counts[rule], ours & counted, atf[name, CHECKS.get(rule, "")] & counted, aside)
     return counts, checking / reading
-
-
-def _is_row(element: Element) -> bool:
-    """Tells a row with no action, which Android marks as important and the table's dumps do not."""
-    return bool(element.parent and element.parent.widget in COLLECTIONS and not element.actionable)
 
 
 def _tally(counts: Counter[str], ours: set[Box], theirs: set[Box], aside: set[Box]) -> None:
@@ -91,7 +90,9 @@ def main() -> None:
         both, _, skipped, passed = (counts[name][column] for column in COLUMNS)
         total = max(1, both + skipped + passed)
         print(f"\n{name}: of ATF's {total}, {(both + skipped) / total:.1%} found or skipped ({skipped / total:.1%})")
-    print(f"\n{counts['stops'][IN_A_ROW]} of ATF's stops are parts of a list's row that we read as one stop.")
+    stops = counts["stops"]
+    read = (stops["both"] + stops[IN_A_ROW]) / max(1, stops["both"] + stops["only ATF: we pass"])
+    print(f"\n{stops[IN_A_ROW]} more of ATF's stops are read as parts of a list's row, which makes {read:.1%}.")
     print(f"\nThe rules take {cost:.2f} of the CPU time of reading the captures and finding their stops.")
 
 

@@ -1,12 +1,9 @@
 """Works out where a screen reader stops, after TalkBack and the Accessibility Test Framework."""
 
-from itertools import islice
-
 from a11y_assist.screen.element import COLLECTIONS, RANGES, SCROLLERS, TEXT_VIEWS, Element, Widget
 
 _ALWAYS_IMPORTANT = TEXT_VIEWS | RANGES | {Widget.LIST, Widget.GRID, Widget.SPINNER, Widget.WEB}
-_PREFERENCE_IDS = {"android:id/title", "android:id/summary", "android:id/widget_frame"}
-_ROW_NODES = 24
+_LEAVE_ROWS_ALONE = ("Gallery", "AdapterView")
 
 
 def has_text(element: Element) -> bool:
@@ -32,18 +29,20 @@ def is_important(element: Element) -> bool:
         or element.widget in _ALWAYS_IMPORTANT
         or element.parent is None
         or bool(element.state_description)
-        or (element.parent.widget in COLLECTIONS and _is_settings_row(element))
+        or is_list_row(element)
     )
 
 
-def _is_settings_row(row: Element) -> bool:
-    """Tells a preference, or a like row around a toggle that has no action of its own.
+def is_list_row(element: Element) -> bool:
+    """Tells a view that its list marks as important, so that TalkBack reads it as one stop even if it has no action.
 
-    AbsListView and RecyclerView mark their rows as important, so TalkBack reads such a row as one stop. ATF takes a
-    row that a plain dump shows no action on to be unimportant, and other rows follow ATF.
+    `AbsListView.obtainView` marks every row, and so does RecyclerView while a screen reader is on. That includes
+    each kind of preference. A web page's list only borrows the class name.
     """
-    inner = islice(row.walk(), _ROW_NODES)
-    return any((it.checkable and not it.actionable) or it.resource_id in _PREFERENCE_IDS for it in inner)
+    parent = element.parent
+    if not parent or parent.widget not in COLLECTIONS or parent.class_name.endswith(_LEAVE_ROWS_ALONE):
+        return False
+    return not any(ancestor.widget is Widget.WEB for ancestor in parent.ancestors())
 
 
 class Focus:

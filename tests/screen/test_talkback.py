@@ -136,13 +136,36 @@ def test_moving_into_another_window_says_its_title():
     assert speech(read(window(text("Basket", BOX)), menu)) == ["Basket", "Newest, Window Sort by"]
 
 
-@pytest.mark.parametrize("kind", ["ListView", "RecyclerView"])
-def test_a_preference_row_is_one_stop(kind):
-    words = node("RelativeLayout", BOX, text("Sync", BOX, id="android:id/title"), text("On Wi-Fi only", BOX))
+def preference(**state):
+    words = node("RelativeLayout", BOX, text("Sync", BOX), text("On Wi-Fi only", BOX))
     toggle = node("LinearLayout", BOX, node("CheckBox", (900, 620, 1000, 720), checkable=True))
-    shown = screen(node(kind, (0, 200, 1080, 2000), node("LinearLayout", BOX, words, toggle), scrollable=True))
-    assert speech(shown) == ["Sync, On Wi-Fi only, not checked, Check box, In list"]
+    return node("LinearLayout", BOX, words, toggle, **state)
+
+
+@pytest.mark.parametrize("kind", ["ListView", "RecyclerView"])
+@pytest.mark.parametrize(
+    ("state", "said"),
+    [({}, ""), ({"clickable": True, "focusable": True}, ""), ({"enabled": False}, "disabled, ")],
+    ids=["unselectable", "selectable", "disabled"],
+)
+def test_a_preference_row_is_one_stop(kind, state, said):
+    shown = screen(node(kind, (0, 200, 1080, 2000), preference(**state), scrollable=True))
+    assert speech(shown) == [f"Sync, On Wi-Fi only, not checked, Check box, {said}In list"]
     assert found("missing-label", shown) == []
+
+
+def test_any_row_of_a_list_is_one_stop_beside_its_own_controls():
+    parts = text("Basil", BOX), text("3 left", BOX), button((900, 620, 1026, 746), desc="Remove")
+    shown = screen(node("GridView", (0, 200, 1080, 2000), node("LinearLayout", BOX, *parts)))
+    assert [stop.label for stop in shown.stops] == ["Basil, 3 left", "Remove"]
+
+
+@pytest.mark.parametrize("kinds", [["ScrollView"], ["Gallery"], ["ListView", "WebView"]])
+def test_a_row_that_no_list_marks_as_important_is_read_part_by_part(kinds):
+    tree = preference()
+    for kind in kinds:
+        tree = node(kind, (0, 200, 1080, 2000), tree, scrollable=kind != "WebView")
+    assert [stop.label for stop in screen(tree).stops][-3:] == ["Sync", "On Wi-Fi only", None]
 
 
 TAB = node("ViewGroup", (0, 2200, 270, 2340), desc="Home, Tab 1 of 4", clickable=True, selected=True)
