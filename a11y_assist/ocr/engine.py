@@ -35,11 +35,15 @@ class TextLine(NamedTuple):
 
 def read_screen(image: Image.Image, quick: bool = False) -> tuple[TextLine, ...]:
     """Reads every line on a screenshot, in about a second. `quick` takes half, and may miss small print."""
+    return tuple(line for line in all_lines(image, quick) if line.text.strip() and line.confidence >= _FAINTEST_READING)
+
+
+def all_lines(image: Image.Image, quick: bool) -> list[TextLine]:
+    """Also gives the lines that it finds but cannot read, such as those in another script."""
     from a11y_assist.ocr.detection import find_lines
 
     boxes = find_lines(_network(_DETECTOR), image, quick)
-    lines = (TextLine(box, *_recognise(image.crop(box))) for box in boxes if not box.empty)
-    return tuple(line for line in lines if line.text.strip() and line.confidence >= _FAINTEST_READING)
+    return [TextLine(box, *_recognise(image.crop(box))) for box in boxes if not box.empty]
 
 
 def read_line(image: Image.Image) -> str:
