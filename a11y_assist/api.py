@@ -17,7 +17,7 @@ from a11y_assist.pipeline import Output, Pipeline, Settings
 from a11y_assist.privacy.fields import SecretFields
 from a11y_assist.results import Embeddings, Finding, Match, ScreenResult, Severity
 from a11y_assist.screen import DeviceState
-from a11y_assist.sources import build_screen
+from a11y_assist.sources.capture import Screenshot, build_screen
 from a11y_assist.sources.session import Session, read_session
 
 StrPath = str | PathLike[str]
@@ -200,7 +200,7 @@ def _run_dump(
     pipeline: Pipeline,
     name: str,
     xml: str | bytes,
-    screenshot: bytes | Image.Image | None,
+    screenshot: Screenshot,
     state: DeviceState | None,
     dpi: int | None,
     secrets: SecretFields,

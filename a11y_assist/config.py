@@ -25,7 +25,12 @@ _SELECTOR_KEYS = ("id", "place", "look", "beside")  # in the order of Selector's
 _SUPPRESSION_KEYS = ("rule", "reason", "id", "fingerprint")
 _FILL_KEYS = ("id", "hint", "env", "text")
 _SETTINGS = (*Severity, "on", "off")
-_FOLLOWS = {"unknown-density": "small-target", "lost-label": "missing-label"}
+_FOLLOWS = {
+    "unknown-density": "small-target",
+    "lost-label": "missing-label",
+    "missing-screenshot": "text-contrast",
+    "wrong-screenshot": "text-contrast",
+}
 """Rules that take another's setting, unless they have their own."""
 
 

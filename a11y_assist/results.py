@@ -225,6 +225,8 @@ class Coverage:
     """Rule and element. The element is empty where the rule did not run at all."""
     sightings: tuple[Sighting, ...] = ()
     """Only where a baseline asked."""
+    pictured: bool = False
+    """A screenshot came with it, even one that then seemed to show another screen."""
 
 
 @dataclass(frozen=True, slots=True)

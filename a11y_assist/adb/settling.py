@@ -11,8 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from PIL import Image
-
 from a11y_assist.adb.base import Route, Unreadable, no_tree
 from a11y_assist.adb.client import Adb
 from a11y_assist.adb.fast import MAX_DEPTH
@@ -26,8 +24,9 @@ from a11y_assist.language.words import TIME, without_counters
 from a11y_assist.privacy.fields import SecretFields
 from a11y_assist.privacy.masks import with_masks
 from a11y_assist.screen import DeviceState, Element, Screen
+from a11y_assist.screen.screen import LostPicture
 from a11y_assist.screen.windows import sort_windows
-from a11y_assist.sources import build_screen
+from a11y_assist.sources.capture import NOT_TAKEN, Screenshot, build_screen
 from a11y_assist.sources.dump import parse_dump
 
 # Set by judgement, from how long Android's transitions and timers take.
@@ -44,8 +43,8 @@ EMPTY_TREE_SECONDS = 1.0  # a tree is often empty for a moment between two activ
 _BETWEEN_DUMPS = 0.03  # two frames, so that whatever is moving has moved
 _OUT_OF_SYNC_PAUSE = 0.15
 _OUT_OF_SYNC_RETRIES = 2
-_STILL_MOVING = "The screen kept moving, so no screenshot matches it; working from the tree alone."
-_COVERED = "A notification is showing, so no screenshot was kept; working from the tree alone."
+_STILL_MOVING = LostPicture("The screen kept moving and no screenshot matches it", avoidable=False)
+_COVERED = LostPicture("A notification is showing and no screenshot was kept", avoidable=False)
 _PAINTED_OVER = "Part of the screenshot may show another app, so it was painted over and its pixels were not checked."
 _TOO_DEEP = f"The tree is cut at {MAX_DEPTH} levels; anything deeper was not checked."
 
@@ -183,9 +182,7 @@ class ScreenPoller:
                     adb.pause(_OUT_OF_SYNC_PAUSE)
                     self._glance(adb)
             elif overdue:
-                return self._accept(
-                    replace(self._build(read_state(adb), None), notes=(_COVERED if covered else _STILL_MOVING,))
-                )
+                return self._accept(self._build(read_state(adb), _COVERED if covered else _STILL_MOVING))
             else:
                 adb.pause(_BETWEEN_DUMPS)
                 self._glance(adb)
@@ -222,7 +219,7 @@ class ScreenPoller:
         pool = ThreadPoolExecutor(1)
         state = pool.submit(read_state, adb)  # asked each time, as testers change the font size and theme
         pool.shutdown(wait=False)  # Ctrl-C must not wait for it
-        picture = self.camera.take(adb)
+        picture = self.camera.take(adb) or NOT_TAKEN
         windows = read_windows(adb) if self._is_one_window() else None
         adb.pause(began + _BETWEEN_DUMPS - time.monotonic())
         self._glance(adb)
@@ -240,7 +237,7 @@ class ScreenPoller:
     def _is_covered(self, adb: Adb) -> bool:
         return self._is_one_window() and shows_notification(read_windows(adb))
 
-    def _build(self, state: DeviceState, picture: Image.Image | None) -> Screen:
+    def _build(self, state: DeviceState, picture: Screenshot) -> Screen:
         serial, keyboard = self.connection.device.serial, self.connection.device.keyboard
         return build_screen(serial, self._roots, picture, state=state, dpi=self.dpi, keyboard_package=keyboard)
 

@@ -63,7 +63,7 @@ class Baseline:
             findings = tuple(it for it in findings if it.rule != lost_label.RULE.id)
             suppressed = tuple(it for it in result.hidden if it.hidden_by != IN_BASELINE)
             kept = replace(result, findings=findings, hidden=suppressed, elements=(), picture=None)
-            self._visits[shown.identity, frozenset(shown.entries.items())] = _Visit(shown, kept)
+            self._visits[shown.identity, shown.pictured, frozenset(shown.entries.items())] = _Visit(shown, kept)
 
     def unvisited(self, package: str | None = None) -> list[KnownScreen]:
         """Returns the known screens, in all their states, of which no capture was seen so far."""
@@ -185,7 +185,7 @@ def _visit_order(visit: _Visit) -> tuple[object, ...]:
 
 def _revise(screen: KnownScreen, visits: list[_Visit]) -> None:
     """Updates a screen's entries. One that still holds stays as written."""
-    screen.optional = visits[0].shown.optional
+    screen.optional, screen.pictured = visits[0].shown.optional, all(visit.shown.pictured for visit in visits)
     # A new entry can change how the visits before it pair up, so go round until all are covered.
     while sum(_cover(screen, visit) for visit in visits):
         pass

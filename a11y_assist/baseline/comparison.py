@@ -10,7 +10,7 @@ from a11y_assist.baseline.screens import KnownScreen
 from a11y_assist.identity.locators import without_numbers
 from a11y_assist.identity.peers import Counterpart, Peer, Sighting, counterparts
 from a11y_assist.results import ChangedLabel, Finding, ScreenResult, Severity
-from a11y_assist.rules import duplicate_bounds, lost_label, missing_label, small_target
+from a11y_assist.rules import duplicate_bounds, lost_label, missing_label, missing_screenshot, small_target
 
 IN_BASELINE = "baseline"
 _OF_BOUNDS = (small_target.RULE.id, duplicate_bounds.RULE.id)
@@ -30,7 +30,7 @@ def as_known(result: ScreenResult) -> KnownScreen:
     groups = {name: tuple(it.peer for it in group) for name, group in _by_name(result.coverage.sightings).items()}
     peers = {name: group for name, group in groups.items() if _worth_keeping(group)}
     entries = {entry: worst(each) for entry, each in grades.items()}
-    return KnownScreen(result.package, result.signature, entries, peers, optional=not result.audited)
+    return KnownScreen(result.package, result.signature, entries, peers, not result.audited, result.coverage.pictured)
 
 
 def _worth_keeping(peers: Sequence[Peer]) -> bool:
@@ -76,7 +76,17 @@ def compare(result: ScreenResult, alike: Sequence[KnownScreen]) -> ScreenResult:
         for place, each in lost.items()
         if place not in settled and (each.sure or place in reported)
     )
+    if alike[0].pictured and not result.coverage.pictured:
+        new = _with_lost_screenshot(new, result)
     return replace(result, findings=tuple(new), hidden=(*result.hidden, *known), changed_labels=tuple(_changes(pairs)))
+
+
+def _with_lost_screenshot(new: list[Finding], result: ScreenResult) -> list[Finding]:
+    """Makes it an error that the screenshot is gone, whatever the cause, unless the team has accepted that."""
+    rule = missing_screenshot.RULE.id
+    if not any(finding.rule == rule for finding in (*result.findings, *result.hidden)):
+        return [*new, missing_screenshot.finding(result)]
+    return [missing_screenshot.as_regression(it) if it.rule == rule else it for it in new]
 
 
 def _has_scrolled(pairs: Sequence[Counterpart]) -> bool:

@@ -14,6 +14,7 @@ from a11y_assist.identity.locators import UNNAMED, Locator, without_numbers
 from a11y_assist.identity.peers import Peer, rule_set, short_hash
 from a11y_assist.identity.screens import Signature
 from a11y_assist.results import Severity
+from a11y_assist.rules import RULES
 from a11y_assist.storage import read_text, require_format, write_atomically
 
 BASELINE_FORMAT = 2
@@ -47,7 +48,12 @@ def write_baseline(path: Path, screens: Iterable[KnownScreen]) -> None:
 
 
 def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """Migrates a screen. Format 1 has no grades or labels, and only a title to tell a screen without ids by."""
+    """Migrates a screen. Format 1 has no grades or labels, and only a title to tell a screen without ids by.
+
+    It does not say that there was a screenshot, but a finding that needs one does.
+    """
+    rules = (RULES.get(_typed(fault, dict)["rule"]) for fault in _typed(stored["faults"], list))
+    stored = {**stored, "screenshot": any(rule and rule.needs_screenshot for rule in rules)}
     if all(name.startswith(UNNAMED) for name in _strings(stored["frame"]) | _strings(stored["content"])):
         return {**stored, "heading": without_numbers(_typed(stored["title"], str))}
     return stored
@@ -60,8 +66,8 @@ def _screen(stored: dict[str, Any]) -> KnownScreen:
     entries = {_entry(_typed(fault, dict)): _grade(fault) for fault in _typed(stored["faults"], list)}
     elements = _typed(stored.get("elements", {}), dict).items()
     peers = {name: tuple(_peer(_typed(peer, dict)) for peer in _typed(group, list)) for name, group in elements}
-    optional = _typed(stored.get("optional", False), bool)
-    return KnownScreen(_typed(stored["package"], str), signature, entries, peers, optional)
+    optional, pictured = (_typed(stored.get(name, False), bool) for name in ("optional", "screenshot"))
+    return KnownScreen(_typed(stored["package"], str), signature, entries, peers, optional, pictured)
 
 
 def _strings(stored: object) -> frozenset[str]:
@@ -102,7 +108,8 @@ def _typed(value: object, kind: type[_Kind]) -> _Kind:
 def _screen_block(screen: KnownScreen) -> str:
     signature = screen.signature
     about = {"package": screen.package, "title": signature.title}
-    extra = {"optional": screen.optional, "heading": signature.heading, "words": sorted(signature.words)}
+    flags = {"optional": screen.optional, "screenshot": screen.pictured}
+    extra = flags | {"heading": signature.heading, "words": sorted(signature.words)}
     names = {"frame": sorted(signature.frame), "content": sorted(signature.content)}
     lines = [f"    {_json(key)}: {_json(value)}," for key, value in (about | _given(extra) | names).items()]
     entries = ",".join(sorted(f"\n      {_entry_line(*entry)}" for entry in screen.entries.items()))

@@ -29,6 +29,8 @@ class KnownScreen:
     """By their name; only the names that have a label, or a verdict that not all their elements share."""
     optional: bool = False
     """A run need not visit it."""
+    pictured: bool = False
+    """It came with a screenshot, and so must again."""
 
     @property
     def title(self) -> str:

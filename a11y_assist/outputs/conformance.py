@@ -14,7 +14,14 @@ from a11y_assist.rules.criteria import CRITERIA, Criterion
 from a11y_assist.rules.rule import Rule
 from a11y_assist.screen.element import IMAGES, widget_of
 
-_ABOUT_THE_CAPTURE = {"not-inspectable", "unknown-density", "wrong-screenshot", "app-not-shown", "unvisited-screen"}
+_ABOUT_THE_CAPTURE = {
+    "not-inspectable",
+    "unknown-density",
+    "missing-screenshot",
+    "wrong-screenshot",
+    "app-not-shown",
+    "unvisited-screen",
+}
 _ADVISORY = {
     "duplicate-label",
     "focus-order",

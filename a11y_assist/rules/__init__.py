@@ -16,7 +16,7 @@ missing_label small_target editable_description duplicate_bounds text_contrast i
 duplicate_label redundant_description vague_link unreachable_action unlabelled_image unknown_class unexposed_text
 missing_role traversal_cycle unnamed_action focus_order missing_heading unnamed_dialog
 broken_layout keyboard_trap keyboard_unreachable
-lost_label not_inspectable unknown_density wrong_screenshot app_not_shown unvisited_screen
+lost_label not_inspectable unknown_density missing_screenshot wrong_screenshot app_not_shown unvisited_screen
 """
 _DEFINED: list[Rule] = [import_module(f"{__name__}.{module}").RULE for module in _MODULES.split()]
 _RULES = [replace(rule, check=partial(without_noise, rule)) for rule in _DEFINED]

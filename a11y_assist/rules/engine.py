@@ -116,7 +116,8 @@ def coverage_of(rules: Sequence[Rule], skipped: Iterable[Skipped], locators: Loc
     unchecked = {(rule, "") for rule in rules_at[None]}
     for element in locators.screen.elements:
         unchecked.update((rule, locators.name(element)) for rule in rules_at.get(element.box, ()))
-    return Coverage(frozenset(locators.names), frozenset(unchecked))
+    pictured = locators.screen.image is not None or locators.screen.in_sync is False
+    return Coverage(frozenset(locators.names), frozenset(unchecked), pictured=pictured)
 
 
 def sightings(findings: Iterable[Finding], skipped: Iterable[Skipped], locators: Locators) -> tuple[Sighting, ...]:

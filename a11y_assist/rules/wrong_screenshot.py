@@ -15,7 +15,8 @@ RULE = Rule(
     wcag="1.4.3",
     severity=Severity.WARNING,
     summary="Contrast could not be checked, as the screenshot shows another screen than the dump.",
-    details="The two were probably taken on either side of an animation or a change of screen.",
+    details="The two were probably taken on either side of an animation or a change of screen. It follows the "
+    "setting of `text-contrast`, unless it has its own.",
     fix_views="Wait for the screen to settle, and capture it again.",
     fix_compose="The same.",
     check=check,

@@ -3,6 +3,7 @@
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -22,6 +23,15 @@ OUT_OF_SYNC = "the screenshot seems to show another screen than the dump"
 _PAGE_SHARE = 0.3
 
 
+class LostPicture(NamedTuple):
+    """Why a screen has no screenshot, though one was meant to be taken."""
+
+    reason: str
+    """The start of a sentence, for people."""
+    avoidable: bool = True
+    """False where capturing again may give none either, as of a secure window."""
+
+
 @dataclass(frozen=True, eq=False)
 class Screen:
     source: str
@@ -33,6 +43,7 @@ class Screen:
     masked: tuple[Box, ...] = ()
     notes: tuple[str, ...] = ()
     """What the user should know of this capture, such as why it has no picture."""
+    lost_picture: LostPicture | None = None
     in_sync: bool | None = None
     """Whether the screenshot showed this tree; None until that is judged."""
     clip: Clip = field(default_factory=Clip)

@@ -14,17 +14,18 @@ from a11y_assist.privacy.fields import SecretFields
 from a11y_assist.privacy.masks import paint_over, private_boxes
 from a11y_assist.screen import Box, DeviceState, Element, Screen
 from a11y_assist.screen.clipping import find_clip
+from a11y_assist.screen.screen import LostPicture
 from a11y_assist.screen.screenshot import decode_screenshot, fit_screenshot, is_blank
 from a11y_assist.screen.windows import Windows, on_one_display, sort_windows
 from a11y_assist.sources.attributes import WHAT_IS_READ
-from a11y_assist.sources.dump import is_json_dump, is_other_xml, parse_dump
+from a11y_assist.sources.dump import is_json_dump, is_other_xml, lacks_screenshot, parse_dump
 from a11y_assist.sources.files import StoredFile, open_zip
-from a11y_assist.sources.recording import MAX_RECORDING_BYTES, RECORDING_FILE, read_recording
+from a11y_assist.sources.recording import RECORDING_FILE, read_recording
 from a11y_assist.storage import MAX_DUMP_BYTES, MAX_SCREENSHOT_BYTES
 
-Screenshot = bytes | Image.Image | BadInput | None
-"""The picture, or why it could not be read."""
-
+Screenshot = bytes | Image.Image | LostPicture | None
+"""None where only the tree is to be audited."""
+NOT_TAKEN = LostPicture("The device gave no screenshot", avoidable=False)
 
 DEMO_FOLDER = Path(__file__).parent.parent / "data" / "demo"
 
@@ -41,6 +42,7 @@ class Capture:
     dump: StoredFile
     screenshot: StoredFile | None = None
     recording: StoredFile | None = None
+    screenshot_expected: bool = False
 
     @property
     def source(self) -> str:
@@ -49,20 +51,18 @@ class Capture:
     def load(self, dpi: int | None = None, secrets: SecretFields | None = None, package: str | None = None) -> Screen:
         """Raises BadInput if the dump cannot be read. `dpi` wins over the recording's own."""
         xml = self.dump.read(MAX_DUMP_BYTES)
-        picture: bytes | BadInput | None
-        try:
-            picture = self.screenshot.read(MAX_SCREENSHOT_BYTES) if self.screenshot else None
-        except BadInput as problem:
-            picture = problem
-        recorded = read_recording(self.recording) if self.recording else None
+        picture, recorded = self._picture(xml), read_recording(self.recording) if self.recording else None
         return build_screen(self.source, xml, picture, state=recorded, dpi=dpi, secrets=secrets, package=package)
 
-    def in_memory(self) -> "Capture":
-        return Capture(
-            self.dump.in_memory(MAX_DUMP_BYTES),
-            self.screenshot and self.screenshot.in_memory(MAX_SCREENSHOT_BYTES),
-            self.recording and self.recording.in_memory(MAX_RECORDING_BYTES),
-        )
+    def _picture(self, xml: bytes) -> Screenshot:
+        if self.screenshot:
+            try:
+                return self.screenshot.read(MAX_SCREENSHOT_BYTES)
+            except BadInput as problem:
+                return LostPicture(str(problem).rstrip("."))
+        if lacks_screenshot(xml):
+            return LostPicture("No screenshot could be recorded", avoidable=False)
+        return LostPicture("It has no screenshot, unlike the other captures") if self.screenshot_expected else None
 
 
 def find_captures(path: Path) -> list[Capture]:
@@ -82,7 +82,7 @@ def _captures(path: Path) -> list[Capture]:
     if not path.exists():
         raise BadInput(f"{path} does not exist. Give a dump (NAME.xml), or a folder or zip of them.")
     if not path.is_file():  # a pipe can be read only once
-        return [Capture(StoredFile(path)).in_memory()]
+        return [Capture(StoredFile(path).in_memory(MAX_DUMP_BYTES))]
     if path.suffix.lower() == ".zip":  # Windows PowerShell writes backslashes
         return _pair({name.replace("\\", "/"): StoredFile(path, name) for name in open_zip(path).namelist()})
     files = _beside(path)
@@ -157,6 +157,8 @@ def gather_captures(paths: Sequence[Path] | None) -> tuple[list[Capture], dict[P
             unusable[path] = str(error)
     if not captures:
         raise BadInput(next(iter(unusable.values())))
+    if any(capture.screenshot for capture in captures):
+        captures = [it if it.screenshot else replace(it, screenshot_expected=True) for it in captures]
     return list(dict.fromkeys(captures)), unusable  # `shots/*` names each capture twice
 
 
@@ -197,15 +199,15 @@ def build_screen(
     first_display = min(root.display_id for root in roots)
     roots = on_one_display(roots, package)
     if screenshot and roots[0].display_id != first_display:
-        screenshot = BadInput("The app is on another display than the screenshot")
+        screenshot = LostPicture("The app is on another display than the screenshot", avoidable=False)
     windows = sort_windows(roots, keyboard_package, package)
-    try:
-        image, margin = _usable_image(screenshot, roots, windows)
-    except BadInput as problem:
+    fitted = _fitted(screenshot, roots, windows) if isinstance(screenshot, bytes | Image.Image) else screenshot
+    if fitted is None or isinstance(fitted, LostPicture):
         display = Box(0, 0, max(root.box.right for root in roots), max(root.box.bottom for root in roots))
-        note = f"{str(problem).rstrip('.')}; working from the tree alone."
         clip = find_clip(windows, display, None)
-        return Screen(source, windows, display, state=state, notes=(note, *clip.notes), clip=clip)
+        notes = (f"{fitted.reason if fitted else 'There is no screenshot'}; working from the tree alone.", *clip.notes)
+        return Screen(source, windows, display, state=state, notes=notes, lost_picture=fitted, clip=clip)
+    image, margin = fitted
     display = Box(0, 0, *image.size)
     clip = find_clip(windows, display, image)
     masked = private_boxes(windows, display, margin)
@@ -213,11 +215,14 @@ def build_screen(
     return Screen(source, windows, display, image, state, masked, clip.notes, clip=clip)
 
 
-def _usable_image(screenshot: Screenshot, roots: Sequence[Element], windows: Windows) -> tuple[Image.Image, int]:
-    if screenshot is None or isinstance(screenshot, BadInput):
-        raise screenshot or BadInput("There is no screenshot")
-    image = decode_screenshot(screenshot) if isinstance(screenshot, bytes) else screenshot
-    image, margin = fit_screenshot(image, [root.box for root in roots])
+def _fitted(
+    screenshot: bytes | Image.Image, roots: Sequence[Element], windows: Windows
+) -> tuple[Image.Image, int] | LostPicture:
+    try:
+        image = decode_screenshot(screenshot) if isinstance(screenshot, bytes) else screenshot
+        image, margin = fit_screenshot(image, [root.box for root in roots])
+    except BadInput as problem:
+        return LostPicture(str(problem))
     if windows.app and is_blank(image, windows.app[0].box):
-        raise BadInput("The screenshot is black, as that of a secure window is")
+        return LostPicture("The screenshot is black, as that of a secure window is", avoidable=False)
     return image, margin

@@ -24,6 +24,7 @@ from a11y_assist.storage import MAX_ATTRIBUTES, MAX_DEPTH, MAX_DUMP_BYTES, MAX_N
 
 _FIRST_TAG = re.compile(r"(?:[^<]++|<!--.*?-->|<[?!](?!--))*+<([\w.:-]+)[\s/>]", re.DOTALL)
 _GIANT_NODE = re.compile(f"<[^<]{{{MAX_NODE_CHARACTERS}}}")
+_NO_SCREENSHOT = re.compile(rb'<hierarchy [^>]*screenshot="none"')
 _NO_DUMP = f"This XML is not a screen dump: its root is not <hierarchy>. {WHAT_IS_READ}"
 _ROOTS = ("hierarchy", "displays")
 _WRAPPERS = ("display", "window", "hierarchy")
@@ -58,6 +59,11 @@ def is_other_xml(head: bytes) -> bool:
 
 def is_json_dump(head: bytes) -> bool:
     return is_maestro(_decoded_head(head))
+
+
+def lacks_screenshot(xml: bytes) -> bool:
+    """Tells a recorded dump for which no screenshot could be kept, from one whose screenshot has gone missing."""
+    return _NO_SCREENSHOT.search(xml, 0, 200) is not None
 
 
 def _decoded_head(head: bytes) -> str:
@@ -154,6 +160,8 @@ def write_dump(screen: Screen) -> bytes:
     """Writes XML that `parse_dump` reads to the same elements."""
     windows = (*screen.windows.app, *screen.windows.keyboards, *screen.windows.others)
     root = etree.Element("hierarchy", source=Source.AGENT if any(it.from_agent for it in windows) else Source.RECORDING)
+    if screen.lost_picture or screen.in_sync is False:
+        root.set("screenshot", "none")
     for window in windows:
         _add(root, window)
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)

@@ -16,7 +16,7 @@ from a11y_assist.storage import require_format, write_atomically
 
 RECORDING_FILE = "recording.json"
 RECORDING_FORMAT = 1
-MAX_RECORDING_BYTES = 2**20
+_MAX_RECORDING_BYTES = 2**20
 
 _NAME = re.compile(r"(\d+)-(\w+)")
 _LONGEST_FOLDER_NAME = 120
@@ -34,7 +34,7 @@ _FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
 def read_recording(file: StoredFile) -> DeviceState:
     """Reads the device's state from a recording.json. Any field may be absent."""
     try:
-        stored = {**json.loads(file.read(MAX_RECORDING_BYTES))}
+        stored = {**json.loads(file.read(_MAX_RECORDING_BYTES))}
     except (ValueError, TypeError, RecursionError) as error:
         raise BadInput(f"{file} is not a JSON object. Mend it, or delete it and pass --dpi.") from error
     require_format(stored.get("format"), RECORDING_FORMAT, file)

@@ -2,11 +2,10 @@
 
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from PIL import Image
-
 from a11y_assist.errors import BadInput
 from a11y_assist.screen import DeviceState
 from a11y_assist.screen.state import STATE_COMMAND, parse_state
+from a11y_assist.sources.capture import NOT_TAKEN, Screenshot
 from a11y_assist.storage import MAX_DEPTH
 
 _NATIVE = "NATIVE_APP"
@@ -40,7 +39,7 @@ Session = Uiautomator2Device | AppiumDriver
 
 class Reading(NamedTuple):
     xml: str
-    screenshot: bytes | Image.Image | None
+    screenshot: Screenshot
     state: DeviceState
 
 
@@ -71,10 +70,10 @@ def _read_appium(driver: AppiumDriver) -> Reading:
             driver.switch_to.context(context)
 
 
-def _appium_screenshot(driver: AppiumDriver) -> bytes | None:
+def _appium_screenshot(driver: AppiumDriver) -> Screenshot:
     from selenium.common.exceptions import WebDriverException  # comes with the test's Appium client
 
     try:
         return driver.get_screenshot_as_png()
-    except WebDriverException:  # as on a secure window; the report then says which checks could not run
-        return None
+    except WebDriverException:  # as on a secure window
+        return NOT_TAKEN

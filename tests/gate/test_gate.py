@@ -5,9 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from a11y_assist import Auditor
-from tests.trees import DISPLAY, PACKAGE, button, dump, hierarchy, node, text, window
+from a11y_assist.sources.recording import Recorder
+from tests.trees import DISPLAY, PACKAGE, button, dump, hierarchy, node, screen, text, window
 
 CASES = Path(__file__).parent / "cases"
 APP = "com.example.app"
@@ -248,3 +250,48 @@ def test_a_canvas_beside_a_real_control_does_not_pass(audit):
     drawn = Path(__file__).parents[1] / "privacy/cases/drawn.xml"
     (finding,) = (it for it in findings(audit(drawn, "--format=json")) if it["severity"] == "error")
     assert (finding["rule"], finding["bounds"]) == ("not-inspectable", list(DISPLAY))
+
+
+def pictured(name, colour="white"):
+    path = save(name, heading(name, id=name))
+    Image.new("RGB", DISPLAY[2:], colour).save(path.with_suffix(".png"))
+    return path.with_suffix(".png")
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        Path.unlink,
+        lambda png: png.write_bytes(b""),
+        lambda png: png.write_bytes(png.read_bytes()[:900]),
+        lambda png: Image.new("RGB", (300, 200), "white").save(png),
+    ],
+    ids=["absent", "empty", "cut off", "of another shape"],
+)
+def test_a_lost_screenshot_fails_until_it_is_accepted(audit, spoil):
+    pictured("Home")
+    spoil(pictured("Cart"))
+    done = audit("shots", "--format=json")
+    assert (done.exit_code, rules(done)) == (1, ["missing-screenshot"])
+    assert not Auditor(model=False, dpi=420).audit_files("shots").passed
+    assert [audit("shots", KNOWN, *more).exit_code for more in (["--update-baseline"], [])] == [0, 0]
+
+
+@pytest.mark.parametrize(("spoil", "alone"), [(Path.unlink, []), (lambda _: pictured("Cart", "black"), ["warning"])])
+def test_a_screenshot_that_the_baseline_had_must_come_again(audit, spoil, alone):
+    png = pictured("Cart")
+    audit("shots", KNOWN, "--update-baseline")
+    spoil(png)
+    assert [it["severity"] for it in findings(audit("shots", "--format=json"))] == alone
+    done = audit("shots", KNOWN, "--format=json")
+    assert (done.exit_code, rules(done)) == (1, ["missing-screenshot"])
+    Path("off.toml").write_text('[rules]\ntext-contrast = "off"')
+    assert audit("shots", KNOWN, "--config=off.toml").exit_code == 0
+    assert [audit("shots", KNOWN, *more).exit_code for more in (["--update-baseline"], [])] == [0, 0]
+
+
+def test_a_secure_window_is_only_a_warning_in_a_recording_too(audit):
+    for name, colour in (("Home", "white"), ("Card", "black")):
+        Recorder(Path("recorded")).save(screen(heading(name), image=Image.new("RGB", DISPLAY[2:], colour)), name)
+    done = audit("recorded", "--format=json")
+    assert (done.exit_code, rules(done)) == (0, ["missing-screenshot"])
