@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from a11y_assist.identity.locators import Locators, without_numbers
+from a11y_assist.identity.locators import UNNAMED, Locators, without_numbers
 from a11y_assist.identity.peers import short_hash
 from a11y_assist.language.words import without_counters
 from a11y_assist.screen import Box, Element, Screen, Stop, Widget
@@ -23,6 +23,7 @@ _FRAME_UNDER_ONE_TITLE = 0.6
 _FRAME_THAT_GREW = 0.8
 _FRAME_WITH_REPLACEMENTS = 0.92
 _CONTENT = 0.6
+_CONTENT_WITH_OTHER_DATA, _TELLING_IDS = 0.9, 4
 # How many of their words two screens without ids share, where their titles differ. Set by judgement.
 _WORDS_UNDER_OTHER_HEADINGS = 0.7
 _WORDS_AFTER_A_SCROLL = 0.3
@@ -78,7 +79,15 @@ def _worded_apart(first: Signature, second: Signature) -> bool:
     if first.heading and second.heading:
         shared = _overlap(first.words, second.words, _mean)
         return first.heading != second.heading and shared < _WORDS_UNDER_OTHER_HEADINGS
-    return _overlap(first.words, second.words, min) < _WORDS_AFTER_A_SCROLL
+    return _overlap(first.words, second.words, min) < _WORDS_AFTER_A_SCROLL and not _shows_other_data(first, second)
+
+
+def _shows_other_data(first: Signature, second: Signature) -> bool:
+    """Tells lists or pages that are built alike, and that either have ids to prove it or no title to gainsay it."""
+    ids = sum(UNNAMED not in name for name in first.content & second.content)
+    named = first.title or second.title or first.heading or second.heading
+    alike = bool(first.content) and _overlap(first.content, second.content, _mean) >= _CONTENT_WITH_OTHER_DATA
+    return alike and (ids >= _TELLING_IDS or not named)
 
 
 def closeness(first: Signature, second: Signature) -> tuple[float, bool, float]:

@@ -295,3 +295,19 @@ def test_a_secure_window_is_only_a_warning_in_a_recording_too(audit):
         Recorder(Path("recorded")).save(screen(heading(name), image=Image.new("RGB", DISPLAY[2:], colour)), name)
     done = audit("recorded", "--format=json")
     assert (done.exit_code, rules(done)) == (0, ["missing-screenshot"])
+
+
+def feed(words, *, title=False):
+    """A Compose list, which has no ids."""
+    cards = (
+        node("View", (0, y, 1080, y + 300), text(f"{words} {letter}", (40, y, 700, y + 90)), button((800, y, 940, y + 140)))
+        for y, letter in zip((700, 1000, 1300), "abc", strict=True)
+    )
+    first = [heading(words)] if title else []
+    return save("feed", node("View", (0, 0, 1080, 2300), *first, *cards, scrollable=True))
+
+
+@pytest.mark.parametrize(("title", "status"), [(False, 0), (True, 1)])
+def test_a_list_without_ids_may_show_other_data_but_not_another_title(audit, title, status):
+    audit(feed("Fern", title=title), KNOWN, "--update-baseline")
+    assert audit(feed("Palm", title=title), KNOWN).exit_code == status
