@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Any
+
+from Stemmer import Stemmer
 
 _UNSPOKEN = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc"
@@ -55,14 +56,7 @@ def words_of(text: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """Returns the stem of a lower-case English word."""
-    return str(_stemmer().stemWord(word))
-
-
-def _stemmer() -> Any:
-    """Makes a new stemmer, as one keeps state and so cannot be shared between threads."""
-    from snowballstemmer.english_stemmer import EnglishStemmer
-
-    return EnglishStemmer()
+    return str(Stemmer("english").stemWord(word))  # a stemmer keeps state, so threads cannot share one
 
 
 def without_counters(text: str) -> str:
