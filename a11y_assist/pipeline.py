@@ -76,7 +76,7 @@ class Output(Flag):
     CANVAS_TEXT = auto()
     EMBEDDINGS = auto()
     SIGHTINGS = auto()
-    """Each element's label and verdicts, which a baseline compares."""
+    """Each element's label and verdicts, and the hashes of nameless icons, which a baseline compares."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -297,11 +297,11 @@ class Pipeline:
         if Output.NAMELESS in self.settings.outputs:
             found = [(with_selector(finding, element, locators), element) for finding, element in found]
         coverage = coverage_of(self._rules, skipped, locators)
-        if Output.SIGHTINGS in self.settings.outputs:
+        if for_baseline := Output.SIGHTINGS in self.settings.outputs:
             coverage = replace(coverage, sightings=sightings((finding for finding, _ in found), skipped, locators))
         return replace(
             result,
-            findings=tuple(fingerprinted(finding, element, locators) for finding, element in found),
+            findings=tuple(fingerprinted(*each, locators, for_baseline=for_baseline) for each in found),
             skipped=tuple(skipped),
             signature=Signature.of(locators),
             coverage=coverage,

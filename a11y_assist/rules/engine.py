@@ -88,14 +88,14 @@ def _finding(rule: Rule, violation: Violation, context: RuleContext) -> Finding:
     )
 
 
-def fingerprinted(finding: Finding, element: Element, locators: Locators) -> Finding:
-    """Adds a finding's locator, its fingerprint and its group."""
+def fingerprinted(finding: Finding, element: Element, locators: Locators, *, for_baseline: bool) -> Finding:
+    """Adds a finding's locator, its fingerprint and its group. Only a baseline needs the icon's hash, which is slow."""
     if finding.locator.element == WHOLE_SCREEN:
         about = locators.screen.package, finding.rule
         parts = locators.outline, locators.heading, () if locators.screen.stops else sorted(locators.names)
         group = digest(*about, finding.message)
         return replace(finding, fingerprint=digest(*about, *parts), group=group, own_severity=finding.severity)
-    locator = locators.locator(element, nameless=not (finding.label or element.text))
+    locator = locators.locator(element, nameless=for_baseline and not (finding.label or element.text))
     name = locators.screen.package, finding.rule, locator.element, locator.slot
     where: object = ""
     if locator.at:  # structure alone would lump together the id-less controls of unrelated screens
