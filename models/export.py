@@ -2,10 +2,12 @@
 
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
 import torch
+from numpy.typing import NDArray
 from onnx import numpy_helper
 
 from a11y_assist.inference.encoder import network_inputs
@@ -16,7 +18,8 @@ from a11y_assist.inference.model_folder import HEADS_FOLDER, NETWORK_FILE, RANKE
 from a11y_assist.storage import write_atomically
 from models.data.corpus import Corpus
 from models.data.examples import ICONS
-from models.network.uibert import OUTPUTS
+from models.network.uibert import OUTPUTS, UIBert
+from models.quantization import with_8_bit_convolutions, with_8_bit_products
 from models.ranker.dataset import RankerData
 from models.ranker.network import OUTPUTS as RANKER_OUTPUTS
 from models.ranker.training import train_ranker
@@ -34,6 +37,9 @@ _VARYING = {
     "crops": {0: "pictures"},
 }
 _SMALLEST_HALVED = 1024
+_CALIBRATION_CROPS = 512  # set by judgement
+
+_Axes = dict[str, dict[int, str]]
 
 
 def export_model(
@@ -46,10 +52,11 @@ def export_model(
     queries = {name: rows[:5] for name, rows in data.inputs.items()}
     queries["glyphs"] = torch.ones(5, 3, module.network.image_encoder.width)
     varying = {name: {0: "subjects"} for name in queries} | {"pieces": {0: "texts"}}
+    traced_ranker = _traced(ranker, queries | {"pieces": data.pieces}, RANKER_OUTPUTS, varying)
     files = {
-        NETWORK_FILE: to_onnx(module.network, _sample(corpus, recipe.crop_side), OUTPUTS, _VARYING),
+        NETWORK_FILE: export_uibert(module.network, corpus, quantized=not recipe.image_model),
         TOKENIZER_FILE: corpus.tokenizer.encode(),
-        f"{HEADS_FOLDER}/{RANKER}.onnx": to_onnx(ranker, queries | {"pieces": data.pieces}, RANKER_OUTPUTS, varying),
+        f"{HEADS_FOLDER}/{RANKER}.onnx": _serialized(with_8_bit_products(traced_ranker)),
     }
     for name, content in files.items():
         write_atomically(folder / name, content)
@@ -66,13 +73,26 @@ def export_model(
     ).save(folder)
 
 
+def export_uibert(network: UIBert, corpus: Corpus, *, quantized: bool) -> bytes:
+    """Exports UIBert. `quantized` suits the small CNN, where it was measured; a pretrained one may lose by it."""
+    sample = _sample(corpus, network.recipe.crop_side)
+    model = _traced(network, tensors(sample), OUTPUTS, _VARYING)
+    if quantized:
+        crops = corpus.pictures[:: 1 + len(corpus.pictures) // _CALIBRATION_CROPS]
+        model = with_8_bit_convolutions(with_8_bit_products(model), sample | {"crops": crops})
+    return _serialized(model)
+
+
 def to_onnx(
-    network: torch.nn.Module,
-    sample: dict[str, torch.Tensor],
-    outputs: tuple[str, ...],
-    varying: dict[str, dict[int, str]],
+    network: torch.nn.Module, sample: dict[str, torch.Tensor], outputs: tuple[str, ...], varying: _Axes
 ) -> bytes:
     """Exports a network that takes one dict of tensors. `varying` names the axes whose size may change."""
+    return _serialized(_traced(network, sample, outputs, varying))
+
+
+def _traced(
+    network: torch.nn.Module, sample: dict[str, torch.Tensor], outputs: tuple[str, ...], varying: _Axes
+) -> onnx.ModelProto:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the exporter warns of its own internals
         program = torch.onnx.export(
@@ -85,18 +105,20 @@ def to_onnx(
             verbose=False,
         )
     assert program is not None
-    model = program.model_proto
+    return program.model_proto
+
+
+def _serialized(model: onnx.ModelProto) -> bytes:
     _strip_debugging(model.graph)
     _halve_weights(model.graph)
     return bytes(model.SerializeToString())
 
 
-def _sample(corpus: Corpus, side: int) -> dict[str, torch.Tensor]:
+def _sample(corpus: Corpus, side: int) -> dict[str, NDArray[Any]]:
     """Makes an input whose every axis has a size of its own above 1, or the exporter would take it for fixed."""
     nodes = [Node((0, 0, 1, 1), (1,) * 4, 1, Trait.SUBJECT.value, "a" * index, crop=index % 3) for index in range(7)]
     batch = make_batch([Chunk(nodes, range(7))] * 2, corpus.lexicon())
-    inputs = network_inputs(batch, [np.zeros((side, side, 3), np.uint8)] * 3, side)
-    return tensors(inputs)
+    return network_inputs(batch, [np.zeros((side, side, 3), np.uint8)] * 3, side)
 
 
 def _strip_debugging(graph: onnx.GraphProto) -> None:
@@ -106,10 +128,23 @@ def _strip_debugging(graph: onnx.GraphProto) -> None:
 
 
 def _halve_weights(graph: onnx.GraphProto) -> None:
-    """Stores weights in 16 bits. They are widened again as the model loads, so any CPU computes in 32."""
+    """Stores weights in 16 bits. They are widened again as the model loads, so any CPU computes in 32.
+
+    A table that is only looked up in stays as it is, and the rows that are picked are widened.
+    """
+
+    def widened(name: str) -> onnx.NodeProto:
+        return onnx.helper.make_node("Cast", [f"{name}.half"], [name], to=onnx.TensorProto.FLOAT)
+
     for weights in graph.initializer:
-        values = numpy_helper.to_array(weights)
-        if values.dtype == np.float32 and values.size >= _SMALLEST_HALVED:
-            name = weights.name
-            weights.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
-            graph.node.insert(0, onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT))
+        name, values = weights.name, numpy_helper.to_array(weights)
+        if values.dtype != np.float32 or values.ndim < 2 or values.size < _SMALLEST_HALVED:
+            continue
+        weights.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
+        readers = [(at, node) for at, node in enumerate(graph.node) if name in node.input]
+        if any(node.op_type != "Gather" for _, node in readers):
+            graph.node.insert(0, widened(name))
+            continue
+        for at, node in reversed(readers):
+            graph.node.insert(at + 1, widened(node.output[0]))
+            node.input[0], node.output[0] = weights.name, f"{node.output[0]}.half"
