@@ -171,9 +171,10 @@ class Pipeline:
             yield from self._finish_all(chain.from_iterable(with_progress_bar(done, len(captures)) if shown else done))
 
     def in_sync(self, screen: Screen) -> bool:
-        """Returns False if the screenshot is of another screen. Suggestions alone are not worth the time it takes."""
-        wanted = self._rules or Output.PICTURE in self.settings.outputs or self.settings.ocr
-        return not wanted or (self._surely_in_sync(screen) if self.settings.ocr else self.predictor.in_sync(screen))
+        """Returns False if the screenshot is of another screen."""
+        if not self._checks_sync:
+            return True
+        return self._surely_in_sync(screen) if self.settings.ocr else self.predictor.in_sync(screen)
 
     def shareable(self, screen: Screen, already_read: Box | None = None) -> Screen:
         """Returns the screen as it may be stored or sent: the app alone, with every secret painted over.
@@ -188,6 +189,11 @@ class Pipeline:
     @property
     def reads_canvases(self) -> bool:
         return self.settings.use_model or self.settings.ocr
+
+    @property
+    def _checks_sync(self) -> bool:
+        """Suggestions alone are not worth the time that it takes."""
+        return bool(self._rules) or Output.PICTURE in self.settings.outputs or self.settings.ocr
 
     def _surely_in_sync(self, screen: Screen) -> bool:
         """Judges even without the model, since the masks fit only the dump's own picture."""
@@ -238,7 +244,7 @@ class Pipeline:
         outputs, labels = self.settings.outputs, self.settings.config.labels
         if not self.in_sync(screen):
             screen = screen.judged(in_sync=False)
-        elif screen.image and Output.PICTURE in outputs:  # so that `shareable` need not ask the model again
+        elif screen.image and self._checks_sync:  # so that neither OCR nor `shareable` asks the model again
             screen = screen.judged(in_sync=True)
         reads_canvas = Output.CANVAS_TEXT in outputs or self.settings.ocr
         canvas_reader = canvas_reader or (self.read_canvas if reads_canvas else unread_canvas)
