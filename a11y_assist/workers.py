@@ -19,6 +19,8 @@ Work = Callable[[Chunk], list[Item]]
 
 _FEW_CHUNKS = 3
 """A worker that would get fewer takes longer to start than it saves."""
+_AHEAD = 12
+"""Chunks sent out for each worker: enough to keep the others busy while one spends a second on OCR."""
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 120
 
@@ -49,7 +51,7 @@ def _run_in_pool(work: Work[Chunk, Item], chunks: Iterable[Chunk], workers: int)
 
     pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
     try:
-        yield from _in_order(lambda chunk: pool.submit(work, chunk), chunks, ahead=4 * workers)
+        yield from _in_order(lambda chunk: pool.submit(work, chunk), chunks, ahead=_AHEAD * workers)
     except BrokenProcessPool:
         raise AssistError("A worker process was killed, perhaps for lack of memory. Try fewer with --jobs.") from None
     finally:
@@ -87,7 +89,7 @@ def map_on_cluster(work: Work[Chunk, Item], chunks: Iterable[Chunk], address: st
             yield from _in_order(
                 lambda chunk: client.submit(work, chunk, pure=False),
                 chunks,
-                ahead=4 * sum(client.nthreads().values()),
+                ahead=_AHEAD * sum(client.nthreads().values()),
             )
         except (KilledWorker, CancelledError, OSError):
             raise AssistError(f"The cluster at {address} failed midway. See its logs, then run again.") from None

@@ -1,5 +1,7 @@
 """The command line, one file a command. Heavy imports go inside each command, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -14,6 +16,7 @@ from a11y_assist.cli.common import BAD_INPUT, notify, with_option_groups
 from a11y_assist.errors import AssistError
 
 _BROKEN_PIPE = 141  # what a shell reports for SIGPIPE
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at Python's 700, collecting was 3% of an audit's time
 
 
 class _Commands(TyperGroup):
@@ -90,4 +93,6 @@ def main() -> None:
             # Apps' text is in every script. A terminal keeps its own encoding; files and pipes get UTF-8.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's thread pool slows start-up, and arrays here are small
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # spares a last search for cycles, whose memory goes with the process anyway
     app(prog_name="a11y-assist")
