@@ -51,7 +51,13 @@ def drawn_regions(screen: Screen) -> list[Box]:
         and not any(_has_words(inner) and not _may_draw(inner) for inner in element.walk())
     )
     inked = [box for box in islice(smaller, _MOST_REGIONS) if _has_ink(screen.image, box, screen.masked)]
-    return list(dict.fromkeys(filter(None, (canvas, *inked))))
+    regions = dict.fromkeys(filter(None, (canvas, *inked)))
+    # A web view holds its page, whose bounds may differ from its own by a pixel. Only the larger is read.
+    return [
+        box
+        for box in regions
+        if not any(other != box and other.contains(box) and box.grown(_MARGIN).contains(other) for other in regions)
+    ]
 
 
 def shows_ink(screen: Screen) -> bool:
