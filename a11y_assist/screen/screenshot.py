@@ -62,7 +62,8 @@ def _decode_plain_png(opened: Image.Image, data: bytes) -> Image.Image | None:
         pixels = kornia_io.decode_image_png_u8(data, (opened.height, opened.width), opened.mode.lower())
     except Exception:  # its one error, for 16 bits too, and for slight damage that Pillow can read past
         return None
-    image = Image.frombytes("RGB", opened.size, pixels, "raw", opened.mode.replace("A", "X"))
+    image = Image.new("RGB", opened.size, None)  # left unfilled
+    image.frombytes(pixels, "raw", opened.mode.replace("A", "X"))
     image.info = opened.info
     return image
 
