@@ -19,7 +19,8 @@ class Criterion(NamedTuple):
 
 
 # All of levels A and AA, and what else a rule cites. That version of EN 301 549 follows WCAG 2.1, so it lacks the
-# criteria that 2.2 added, and it leaves void those about sets of pages, page titles and the language of parts.
+# criteria that 2.2 added, and it leaves void those about sets of pages, page titles and the language of parts. It
+# also requires 4.1.1 Parsing, which 2.2 removed. The numbers were checked against the standard's table of contents.
 _CRITERIA = (
     Criterion("1.1.1", "A", "11.1.1.1.1", "Non-text Content"),
     Criterion("1.2.1", "A", "11.1.2.1.1", "Audio-only and Video-only (Prerecorded)"),
