@@ -29,6 +29,7 @@ from a11y_assist.labels.translation import language_for, translated
 from a11y_assist.labels.twins import Icon, Twins, icons_of
 from a11y_assist.language.catalogue import require_language
 from a11y_assist.language.detection import ENGLISH
+from a11y_assist.ocr.banners import words_on_cards
 from a11y_assist.ocr.canvas import canvas_region, shows_ink
 from a11y_assist.ocr.reader import (
     OcrText,
@@ -184,7 +185,7 @@ class Pipeline:
         """
         if screen.image and not self._surely_in_sync(screen) and shows_ink(app_only(screen)):
             screen = screen.judged(in_sync=False)
-        return app_only(with_masks(screen, drawn_secrets(screen, already_read)))
+        return app_only(with_masks(screen, [*drawn_secrets(screen, already_read), *words_on_cards(screen)]))
 
     @property
     def reads_canvases(self) -> bool:

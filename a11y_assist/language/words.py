@@ -62,3 +62,8 @@ def stem(word: str) -> str:
 def without_counters(text: str) -> str:
     """Replaces each time, duration and percentage with "#", since those change by themselves."""
     return _COUNTER.sub("#", text)
+
+
+def letters(text: str) -> str:
+    """Returns only the letters and digits, in one case, which is all that OCR can be held to."""
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -149,6 +149,18 @@ def test_a_banner_that_nothing_reports_is_not_recorded(rig, tmp_path, margin, ra
     assert (saved.getpixel((100, 76)), saved.getpixel((100, 400))) == (MASK_COLOUR, WHITE)
 
 
+def test_a_banners_words_are_painted_over_even_if_it_has_no_outline(rig, open_phone):
+    picture, file = Image.new("RGB", SIZE, "white"), io.BytesIO()
+    pen = ImageDraw.Draw(picture)
+    pen.text((60, 45), "Your results came back", "magenta", font_size=15)
+    pen.text((30, 202), "Home", "black", font_size=18)
+    picture.save(file, "PNG")
+    standin = rig.plug([Slide(slide(line("Home", 200)).xml, file.getvalue())])
+    shown = open_phone(standin, capture=Route.PLAIN).capture().image
+    assert {colour for _, colour in shown.crop((0, 0, 360, 150)).getcolors()} == {WHITE, MASK_COLOUR}
+    assert shown.crop((0, 190, 360, 800)) == picture.crop((0, 190, 360, 800))
+
+
 def test_the_apps_own_bar_is_no_banner(rig, open_phone):
     picture, file = Image.new("RGB", SIZE, "white"), io.BytesIO()
     picture.paste("navy", (0, 0, 360, 80))

@@ -11,13 +11,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from a11y_assist.pipeline import Pipeline, Settings
 from a11y_assist.sources import DEMO_FOLDER, find_captures
 from a11y_assist.sources.recording import Recorder
 from a11y_assist.watch.follower import Analyser
 from device.rig import HAS_ADB
+from tests.trees import dump, text
 
 CASES = Path(__file__).parent / "cases"
 ROOT = Path(__file__).parents[2]
@@ -142,3 +143,15 @@ def test_no_command_reaches_the_network_or_writes_to_the_home_folder(tmp_path):
     assert [line for line in calls if not re.search(r'"(127\.0\.0\.1|::1)"', line)] == []
     assert "53" not in ports["connect"] and len(ports["connect"]) <= 2 * HAS_ADB  # adb's server, and the stand-in
     assert [path for path in home.rglob("*") if ".android" not in path.parts] == []  # adb keeps its key there
+
+
+def test_a_report_does_not_picture_a_banner_that_a_stock_dump_leaves_out(run):
+    picture = Image.new("RGB", (1080, 2400), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rounded_rectangle((20, 90, 1060, 380), 40, "#303034")
+    pen.text((180, 200), "Your results came back", "white", font_size=42)
+    pen.text((40, 1010), "Basket", "black", font_size=60)
+    picture.save("home.png")
+    Path("home.xml").write_bytes(dump(text("Basket", (40, 1000, 240, 1090))))
+    (shown,) = pictures(run("audit", "home.xml", "--format=html", "--no-model").stdout)
+    assert not has_ink(shown, (190, 205, 600, 245)) and has_ink(shown, (40, 1000, 240, 1090))
