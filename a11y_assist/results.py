@@ -200,6 +200,7 @@ class SkipReason(Enum):
     SEVERAL_COLOURS = "cannot tell: it is a picture in several colours"
     WEB_VIEW = "a web view's content is named by its page, which the dump does not show"
     PROGRESS_BAR = "a progress bar speaks its own state"
+    NO_HINTS = "this dump does not give a password field's hint"
     EMPTY_LIST = "the list had no rows when it was captured"
     EMBEDDED = "it belongs to an ad or map SDK, which the app cannot change"
     NEEDS_AGENT = "this dump lacks what the rule reads; capture the screen from a device, through the agent"

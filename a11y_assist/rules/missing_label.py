@@ -20,6 +20,8 @@ def check(context: RuleContext) -> Verdicts:
             continue
         if element.widget is Widget.WEB:
             yield Skip(element, SkipReason.WEB_VIEW)
+        elif element.hint_unknown:
+            yield Skip(element, SkipReason.NO_HINTS)
         elif _is_progress(element):
             yield Skip(element, SkipReason.PROGRESS_BAR)
         elif _is_empty_list(element):

@@ -14,7 +14,7 @@ from a11y_assist.rules.criteria import CRITERIA
 from a11y_assist.rules.embedded import embedded_elements
 from a11y_assist.screen import Box, Element, Screen, Stop, Widget
 from a11y_assist.screen.element import IMAGES, SCROLLERS, TOGGLES
-from a11y_assist.screen.screenshot import colour_range
+from a11y_assist.screen.screenshot import colour_range, lit_panel
 from a11y_assist.screen.speech import own_text
 
 # Android's tablet layouts start at 600 dp, and its lowest density is 120. The rest is set by judgement.
@@ -121,6 +121,14 @@ class RuleContext:
         if image is None or box.empty or colour_range(image, box, _GLANCE) > _FLAT:  # which settles it for most views
             return False
         return not self.screen.visibility.obscured(element) and colour_range(image, box) <= _FLAT
+
+    def is_dimmed(self, element: Element) -> bool:
+        """Tells whether the screenshot shows a scrim over the element, which a dump need not list."""
+        return self._lit_panel is not None and self._lit_panel.intersection(element.box).empty
+
+    @cached_property
+    def _lit_panel(self) -> Box | None:
+        return lit_panel(self.screen.image) if self.screen.image else None
 
     def is_invisible(self, element: Element) -> bool:
         """Tells a view that draws nothing. A field may be empty, and a button's picture may be still to come."""

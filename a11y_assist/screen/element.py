@@ -137,6 +137,8 @@ class Element:
     text_withheld: bool = False
     shows_secret: bool = False
     """Any part of its box may show a secret in clear: its own value, or an echo of another field's."""
+    hint_unknown: bool = False
+    """A password field in a dump that gives no hints, where older releases of Android leave its text empty too."""
     secret_length: int = 0
     """0 also where the withheld text may have been the hint."""
 

@@ -28,6 +28,18 @@ _PNG_TRAILER = 20
 # A window may leave the system bars out, so a scaled picture can be this much longer than it.
 _BARS_SHARE = 1.15
 
+# Chosen on the training screens' dialogs and menus, at several scales.
+_EDGE_WIDTH, _EDGE_STEP = 3, 10
+_WIDEST_SHADOW, _OUTLINED, _OFF_CENTRE, _NARROWEST_DIALOG = 0.15, 0.6, 0.06, 0.75
+
+BETWEEN_BARS = 0.05, 0.91
+"""Shares of the height. The system bars are in the picture, and seldom in the dump."""
+
+# Material's lightest scrim, 32% black, leaves white at 173. The shares were chosen on the training screens.
+_IS_LIT = [int(level > 185) for level in range(256)]
+_PANEL_SAMPLE_SIDE = 180
+_PANEL_SHARES, _SOLID_SHARE = (0.05, 0.78), 0.6
+
 _KEY = 24
 """A key's width, once the picture is shrunk to ten of them."""
 _KEY_BAND = 6
@@ -70,13 +82,16 @@ def _decode_plain_png(opened: Image.Image, data: bytes) -> Image.Image | None:
 
 def fit_screenshot(image: Image.Image, roots: Sequence[Box]) -> tuple[Image.Image, int]:
     """Scales the picture to the dump's bounds, in RGB, and says by how many pixels it may be out of line."""
-    scale, doubt = _scale(image.size, [root for root in roots if not root.empty])
+    image, shown = _in_rgb(image), [root for root in roots if not root.empty]
+    area = reduce(Box.union, shown) if shown else Box(0, 0, *image.size)
+    by_dialog = _dialogs_scale(image, area) if image.width < image.height else None
+    scale, doubt = (by_dialog, 0.0) if by_dialog else _scale(image.size, area)
     if scale == 1:
-        return _in_rgb(image), 0
+        return image, 0
     size = max(1, round(image.width / scale)), max(1, round(image.height / scale))
     if size[0] * size[1] > MAX_PIXELS:
         raise BadInput(f"The dump's bounds cover over {MAX_PIXELS // 10**6} megapixels")
-    return _in_rgb(image).resize(size, Image.Resampling.BICUBIC), round(doubt * max(size))
+    return image.resize(size, Image.Resampling.BICUBIC), round(doubt * max(size))
 
 
 def _in_rgb(image: Image.Image) -> Image.Image:
@@ -110,19 +125,19 @@ def _to_srgb(profile: bytes) -> "ImageCmsTransform | None":
     return transform if moved.max() > 1 else None
 
 
-def _scale(size: tuple[int, int], roots: Sequence[Box]) -> tuple[float, float]:
+def _scale(size: tuple[int, int], area: Box) -> tuple[float, float]:
     """Returns the picture's pixels to a pixel of the dump, and the share by which that may be wrong."""
-    if not roots:
-        return 1, 0
     width, height = size
-    left, top, right, bottom = reduce(Box.union, roots)
+    left, top, right, bottom = area
     if right <= 0 or bottom <= 0:
         return 1, 0
     if right <= width + _ROUNDING and bottom <= height + _ROUNDING:
         # Of the window's own shape, or longer by a navigation bar.
         longest = bottom * _BARS_SHARE if width < height else bottom + _ROUNDING
         fits = bottom - _ROUNDING <= height * right / width <= longest
-        return width / right if left == top == 0 and width > 1.2 * right and fits else 1, 0
+        # On its side, a window may leave room for a navigation bar at its right.
+        spans = left == 0 and (width > right + _ROUNDING if width < height else top == 0 and width > 1.2 * right)
+        return width / right if spans and fits else 1, 0
     floats = left > 0 and top > 0
     # A dialog is centred, so the display reaches as far past it as it starts from the corner.
     for display_width, display_height in ((right, bottom), (right + max(0, left), bottom + max(0, top))):
@@ -134,6 +149,38 @@ def _scale(size: tuple[int, int], roots: Sequence[Box]) -> tuple[float, float]:
         # On its side, a display has bars on both axes, so a dialog is centred on neither.
         return (width / display_width, high / low - 1 if width > height else 0) if floats else (low, 0)
     raise BadInput(f"The screenshot ({width} x {height}) does not match the dump ({right} x {bottom})")
+
+
+def _dialogs_scale(image: Image.Image, window: Box) -> float | None:
+    """Returns the picture's scale if it shows this window as a centred dialog, and not as a menu at full size."""
+    across = window.left + window.right
+    if window.left < 0 or window.top <= 0 or abs(across - image.width) <= _ROUNDING:
+        return None
+    scale = image.width / across
+    if window.bottom * scale > image.height + _ROUNDING:
+        return None
+    if window.left:
+        as_menu, as_dialog = (_outline(image, window, each) for each in (1, scale))
+        if max(as_menu, as_dialog) >= _OUTLINED:
+            return scale if as_dialog > as_menu else None
+    halfway_down = abs((window.top + window.bottom) * scale / image.height - 1) <= _OFF_CENTRE
+    too_wide = window.right > image.width + _ROUNDING
+    return scale if (halfway_down or too_wide) and window.width > _NARROWEST_DIALOG * across else None
+
+
+def _outline(image: Image.Image, window: Box, scale: float) -> float:
+    """Returns the share of a window's rows that have an edge at one distance inside both its sides, as a card's do."""
+    left, top, right, bottom = (round(edge * scale) for edge in window)
+    reach = max(2 * _ROUNDING, round(_WIDEST_SHADOW * (right - left)))
+    rows = top + (bottom - top) // 4, bottom - (bottom - top) // 4
+    if right > image.width + _ROUNDING or bottom > image.height + _ROUNDING or rows[0] >= rows[1]:
+        return 0
+    sides = []
+    for start, way in ((left - _EDGE_WIDTH, 1), (right - reach, -1)):
+        strip = image.crop((start, rows[0], start + reach + _EDGE_WIDTH, rows[1])).convert("L")
+        levels = np.asarray(strip, np.int16)[:, ::way]
+        sides.append(np.abs(levels[:, _EDGE_WIDTH:] - levels[:, :-_EDGE_WIDTH]) > _EDGE_STEP)
+    return float((sides[0] & sides[1]).mean(axis=0).max())
 
 
 def is_blank(image: Image.Image, window: Box) -> bool:
@@ -150,6 +197,25 @@ def colour_range(image: Image.Image, box: Box, side: int = _SAMPLE_SIDE) -> int:
     sample = image.resize((min(box.width, side), min(box.height, side)), Image.Resampling.NEAREST, box)
     bands: Any = sample.getextrema()
     return int(max(high - low for low, high in bands))
+
+
+def lit_panel(image: Image.Image) -> Box | None:
+    """Finds a light dialog, sheet or drawer around which all is dim, as it is under a scrim."""
+    top, bottom = (round(share * image.height) for share in BETWEEN_BARS)
+    step = max(1, min(image.size) // _PANEL_SAMPLE_SIDE)
+    size = max(1, image.width // step), max(1, (bottom - top) // step)
+    lit = image.resize(size, Image.Resampling.NEAREST, (0, top, image.width, bottom)).convert("L").point(_IS_LIT)
+    if not (found := lit.getbbox()):
+        return None
+    panel = Box(*found)
+    heads_the_page = panel.top == 0 and panel.width == lit.width
+    if heads_the_page or not _PANEL_SHARES[0] < panel.area / (lit.width * lit.height) < _PANEL_SHARES[1]:
+        return None
+    if lit.histogram()[1] < _SOLID_SHARE * panel.area:
+        return None
+    upper = top + panel.top * step if panel.top else 0
+    lower = top + panel.bottom * step if panel.bottom < lit.height else image.height
+    return Box(panel.left * step, upper, panel.right * step, lower)
 
 
 def find_keyboard(image: Image.Image) -> Box | None:

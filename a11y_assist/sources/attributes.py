@@ -41,6 +41,7 @@ _FLAGS = {
     "a11y-important": "important",
     "heading": "heading",
     "showing-hint": "showing_hint",
+    "hint-unknown": "hint_unknown",
     "screen-reader-focusable": "screen_reader_focusable",
     "window-active": "window_active",
 }
@@ -80,6 +81,8 @@ class ElementReader:
         self._from_agent = source == Source.AGENT
         self._is_ours = source in (Source.AGENT, Source.RECORDING)
         self._has_drawing_order = False
+        self._has_hints = self._is_ours
+        self._passwords: list[Element] = []
         self._unimportant: list[Element] = []
         self._by_id: dict[int, Element] = {}
         self._links: list[tuple[Element, str, int]] = []
@@ -111,7 +114,10 @@ class ElementReader:
             get("visible-to-user", get("displayed")) != "false",
             _drawing_order(get("drawing-order", "")),
         )
-        element.shown_as_dots = get("password") == "true"
+        if get("password") == "true":
+            element.shown_as_dots = True
+            self._passwords.append(element)
+        self._has_hints = self._has_hints or bool(default_class) or "hint" in attributes  # Appium omits empty ones
         element.from_agent = self._from_agent
         if parent:
             parent.adopt(element)
@@ -131,6 +137,8 @@ class ElementReader:
         for element in self._unimportant if self._has_drawing_order else ():
             if not element.drawing_order:
                 element.important = None
+        for element in () if self._has_hints else self._passwords:
+            element.hint_unknown = True
         for element, name, node_id in self._links:
             setattr(element, name, self._by_id.get(node_id))
         for element, _, _ in self._links:

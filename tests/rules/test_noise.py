@@ -4,6 +4,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from a11y_assist.results import SkipReason
+from a11y_assist.sources import build_screen
+from a11y_assist.sources.dump import write_dump
 from tests.rules.verdicts import found, reasons, severities
 from tests.trees import button, node, screen, text
 
@@ -52,6 +54,26 @@ def test_the_apps_own_layout_around_an_ad_is_still_checked(own):
 def test_a_list_that_was_empty_needs_no_label(kind):
     shown = screen(node(kind, MAP, focusable=True))
     assert (found("missing-label", shown), reasons("missing-label", shown)) == ([], [SkipReason.EMPTY_LIST.value])
+
+
+@pytest.mark.parametrize(("hints", "count"), [({}, 0), ({"hint": ""}, 1)])
+def test_a_password_field_is_nameless_only_in_a_dump_that_gives_hints(hints, count):
+    shown = screen(node("EditText", WIDE, password=True, clickable=True, **hints))
+    recorded = build_screen("", write_dump(shown), None)
+    assert [len(found("missing-label", each)) for each in (shown, recorded)] == [count, count]
+    assert reasons("missing-label", shown) == [SkipReason.NO_HINTS.value] * (1 - count)
+
+
+@pytest.mark.parametrize(
+    ("panel", "count"),
+    [((100, 900, 980, 1500), 0), ((0, 1400, 1080, 2400), 0), ((0, 0, 1080, 500), 1), ((0, 0, 0, 0), 1)],
+    ids=["a dialog", "a sheet", "a light header", "a grey page"],
+)
+def test_text_under_a_scrim_that_only_the_picture_shows_is_set_aside(panel, count):
+    picture = Image.new("RGB", (1080, 2400), "#666666")
+    ImageDraw.Draw(picture).text((60, 640), "Water every week", "#303030", font_size=42)
+    picture.paste("white", panel)
+    assert len(found("text-contrast", screen(text("Water every week", WIDE), image=picture))) == count
 
 
 def page(*lines):

@@ -91,6 +91,23 @@ def test_a_scaled_down_picture_is_brought_back(case, factor):
     assert_lined_up(screen(button(root), image=drawn(size).reduce(factor), box=root), size)
 
 
+@pytest.mark.parametrize("factor", [0.9, 0.95, 1.1, 2])
+@pytest.mark.parametrize("root", [(40, 420, 500, 750), (40, 150, 500, 480), (0, 420, 540, 750)], ids=str)
+def test_a_slightly_scaled_picture_of_a_dialog_is_brought_back(root, factor):
+    picture = drawn()
+    picture.paste("white", (root[0] + 20, root[1] + 200, root[2] - 20, root[3]))
+    picture.paste("white", (root[0] + 20, root[1], root[0] + 100, root[3]))
+    picture.paste("white", (root[2] - 100, root[1], root[2] - 20, root[3]))
+    scaled = picture.resize([round(side * factor) for side in UPRIGHT])
+    assert_lined_up(screen(button(root), image=scaled, box=root), UPRIGHT)
+
+
+def test_a_menu_halfway_down_is_no_scaled_dialog():
+    picture, menu = drawn(), (20, 320, 400, 610)
+    picture.paste("white", menu)
+    assert_lined_up(screen(button(menu), image=picture, box=menu), UPRIGHT)
+
+
 def test_an_enlarged_picture_may_show_a_bar_that_the_window_leaves_out():
     assert_lined_up(screen(button(MARK), image=drawn().resize((720, 1600)), box=(0, 0, 540, 1137)), UPRIGHT)
 
