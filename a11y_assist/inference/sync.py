@@ -1,13 +1,15 @@
 """Whether a screenshot shows the screen that its dump describes.
 
 The head reads how the ink in each node's box fits the node. It needs no encoder pass, so it can come before one.
-A picture that it refuses gets two more chances, since a refusal leaves contrast unchecked: as a faint one, and by OCR.
+Where it is in doubt, OCR reads some of the dump's texts from the picture. A faint picture is looked at more closely.
 """
 
+import math
 from difflib import SequenceMatcher
 from functools import cache
 from statistics import median
 from typing import NamedTuple
+from unicodedata import name as character_name
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +19,12 @@ from a11y_assist.inference.crops import cut_line
 from a11y_assist.inference.encoder import Encoder
 from a11y_assist.inference.inputs import WIDGET_NUMBERS
 from a11y_assist.inference.model_folder import HEADS_FOLDER, SHIPPED_MODEL
+from a11y_assist.language.words import letters
 from a11y_assist.ocr.engine import read_line
 from a11y_assist.onnx_session import Network
 from a11y_assist.screen import Box, Element, Screen, Widget
 from a11y_assist.screen.element import IMAGES, TOGGLES
-from a11y_assist.screen.screenshot import colour_range
+from a11y_assist.screen.screenshot import BETWEEN_BARS, colour_range
 
 HEAD = "sync"
 # The head was trained with these values, which were set by judgement. Changing one means retraining it.
@@ -30,8 +33,6 @@ _SIDE = 360
 _EDGE = 20
 """The step in grey between two pixels that counts as ink."""
 _MOST_NODES = 28
-_BARS = 0.05, 0.91
-"""The system bars are in the picture, and seldom in the dump."""
 _NARROW, _WIDE = "iljtfrI1.,:;'!| ", "mwMW@%"
 _EMS = {**dict.fromkeys("ABCDEFGHJKLNOPQRSTUVXYZ", 0.64), **dict.fromkeys(_NARROW, 0.28), **dict.fromkeys(_WIDE, 0.85)}
 _FIRST_WIDE_SCRIPT = "\u2e80"
@@ -41,11 +42,12 @@ _LONGEST_TEXT = 120
 _FAINT_RANGE = 100
 _FAINT_EDGES = 10, 5, 2
 _BLANK_RANGE = 3
-# No right pair there scores over 3. Reading the words lets 3 more of 173 wrong pairs through.
-_CERTAIN = 3.5
-_MOST_READ, _FEWEST_READ = 12, 3
+# No right pair there scores over 3. From -3 up lie 3% of them, and 4 in 5 of the wrong pairs that change a finding.
+_SURELY_RIGHT, _SURELY_WRONG = -3, 3.5
+_MOST_READ, _FEWEST_READ, _CLEAR_LEAD = 12, 3, 2
 _READ_OF_ALL = 0.5
-_SAME_WORDS = 0.8
+_SAME_WORDS = 0.7
+_READ_SCRIPTS = ("LATIN", "CJK", "HIRAGANA", "KATAKANA")
 _LONGEST_LINE = 40
 
 Ink = NDArray[np.bool_]
@@ -70,14 +72,15 @@ def in_sync(screen: Screen, encoder: Encoder | None = None) -> bool:
 
     def mismatch(edge: int) -> float:
         evidence = gather_evidence(screen, edge)
-        return -1 if evidence is None else float(head(evidence._asdict())["mismatch"].item())
+        return -math.inf if evidence is None else float(head(evidence._asdict())["mismatch"].item())
 
-    if (score := mismatch(_EDGE)) < 0:
+    if (score := mismatch(_EDGE)) < _SURELY_RIGHT:
         return True
     texts = [it for it in screen.elements if it.text.strip() and it.visible and not screen.visibility.obscured(it)]
-    if _is_faint(screen.image, texts[:_MOST_NODES]):
-        return any(mismatch(edge) < 0 for edge in _FAINT_EDGES) or _words_are_there(screen.image, texts)
-    return score < _CERTAIN and _words_are_there(screen.image, texts)
+    faint = score >= 0 and _is_faint(screen.image, texts[:_MOST_NODES])
+    if score < 0 or (faint and any(mismatch(edge) < 0 for edge in _FAINT_EDGES)):
+        return not _words_gainsay(screen.image, _lines_to_read(texts))
+    return (faint or score < _SURELY_WRONG) and _words_are_there(screen.image, _lines_to_read(texts))
 
 
 @cache
@@ -94,27 +97,46 @@ def _is_faint(image: Image.Image, texts: list[Element]) -> bool:
     return median([each for each in ranges if each > _BLANK_RANGE] or [0]) < _FAINT_RANGE
 
 
-def _words_are_there(image: Image.Image, texts: list[Element]) -> bool:
-    """Reads some of the dump's texts where it puts them. Views that lie unseen under a sheet mislead the head."""
-    lines = [text for text in texts if 1 < len(text.text) <= _LONGEST_LINE]
-    lines = lines[:: -(-len(lines) // _MOST_READ) or 1]
-    needed = max(_FEWEST_READ, _READ_OF_ALL * len(lines))
-    agree = 0
-    for left, line in zip(range(len(lines), 0, -1), lines, strict=True):
-        if agree + left < needed:
-            return False
-        read = _read(image, _shown(line, image))
-        if read and SequenceMatcher(None, read, line.text.lower().replace(" ", "")).ratio() < _SAME_WORDS:
-            return False
-        agree += bool(read)
-    return agree >= needed
+def _lines_to_read(texts: list[Element]) -> list[Element]:
+    """Picks texts from all over the screen, the longest first, as those tell most."""
+    lines = [it for it in texts if len(it.text) <= _LONGEST_LINE and _can_be_read(letters(it.text))]
+    return sorted(lines[:: -(-len(lines) // _MOST_READ) or 1], key=lambda line: -len(line.text))
 
 
-def _read(image: Image.Image, box: Box) -> str:
+def _can_be_read(text: str) -> bool:
+    return len(text) > 1 and all(it.isdigit() or character_name(it, "").startswith(_READ_SCRIPTS) for it in text)
+
+
+def _words_gainsay(image: Image.Image, lines: list[Element]) -> bool:
+    """Tells whether other words stand where the dump has its texts, at least as often as its own do."""
+    same = other = 0
+    for line in lines:
+        agrees = _agrees(image, line)
+        same, other = same + (agrees is True), other + (agrees is False)
+        if abs(same - other) >= _CLEAR_LEAD:
+            break
+    return other >= max(1, same)
+
+
+def _words_are_there(image: Image.Image, lines: list[Element]) -> bool:
+    """Tells whether most texts are read and none differs. Views that lie unseen under a sheet mislead the head."""
+    same = 0
+    for line in lines:
+        if (agrees := _agrees(image, line)) is False:
+            return False
+        same += bool(agrees)
+    return same >= max(_FEWEST_READ, _READ_OF_ALL * len(lines))
+
+
+def _agrees(image: Image.Image, line: Element) -> bool | None:
+    """Reads a text where the dump puts it. Returns None if nothing there can be read."""
+    box = _shown(line, image)
     if colour_range(image, box) <= _BLANK_RANGE:
-        return ""
+        return None
     crop = ImageOps.autocontrast(image.crop(box).convert("L")).convert("RGB")
-    return read_line(cut_line(crop, Box(0, 0, *crop.size))).lower().replace(" ", "")
+    read, known = letters(read_line(cut_line(crop, Box(0, 0, *crop.size)))), letters(line.text)
+    shared = sum(run.size for run in SequenceMatcher(None, read, known).get_matching_blocks())
+    return shared >= _SAME_WORDS * min(len(read), len(known)) if read else None
 
 
 def gather_evidence(screen: Screen, edge: int = _EDGE) -> Evidence | None:
@@ -217,7 +239,7 @@ def _screen_facts(
     stray = np.zeros_like(ink)
     window = screen.windows.app[-1]
     ((left, top, right, bottom),) = _scaled(screen, [window], scale)
-    top, bottom = max(top, int(_BARS[0] * len(ink))), min(bottom, int(_BARS[1] * len(ink)))
+    top, bottom = max(top, int(BETWEEN_BARS[0] * len(ink))), min(bottom, int(BETWEEN_BARS[1] * len(ink)))
     stray[top:bottom, left:right] = ink[top:bottom, left:right]
     in_window = int(np.count_nonzero(stray))
     small = [element for element in leaves if element.box.area < screen.display.area / 4]

@@ -300,7 +300,12 @@ def test_a_secure_window_is_only_a_warning_in_a_recording_too(audit):
 def feed(words, *, title=False):
     """A Compose list, which has no ids."""
     cards = (
-        node("View", (0, y, 1080, y + 300), text(f"{words} {letter}", (40, y, 700, y + 90)), button((800, y, 940, y + 140)))
+        node(
+            "View",
+            (0, y, 1080, y + 300),
+            text(f"{words} {letter}", (40, y, 700, y + 90)),
+            button((800, y, 940, y + 140)),
+        )
         for y, letter in zip((700, 1000, 1300), "abc", strict=True)
     )
     first = [heading(words)] if title else []

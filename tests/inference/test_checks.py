@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
-from PIL import Image
+from PIL import Image, ImageDraw
 
+from a11y_assist.inference import sync
 from a11y_assist.inference.encoder import Encoder
 from a11y_assist.inference.sync import gather_evidence
 from a11y_assist.onnx_session import Network
@@ -66,6 +67,14 @@ def test_the_next_screens_picture_is_refused(audit, name, picture):
         assert (found(screen, rule), reasons(screen, rule)) == ([], [OUT_OF_SYNC])
     assert found(screen, "missing-label")
     assert OUT_OF_SYNC in screen["notes"][0].lower()
+
+
+@pytest.mark.parametrize(("drawn", "kept"), [("Water every week", True), ("Sign in to continue", False)])
+def test_the_words_decide_where_the_head_is_in_doubt(monkeypatch, drawn, kept):
+    monkeypatch.setattr(sync, "_shipped_head", lambda: lambda _: {"mismatch": np.float32(-1)})
+    picture = Image.new("RGB", trees.DISPLAY[2:], "white")
+    ImageDraw.Draw(picture).text((60, 640), drawn, "black", font_size=42)
+    assert sync.in_sync(trees.screen(text("Water every week", (40, 600, 600, 740)), image=picture)) is kept
 
 
 @pytest.mark.parametrize("name", SCREENS[::2])
