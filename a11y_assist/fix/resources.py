@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -61,12 +61,11 @@ class Resources:
             }
         return self._strings[folder]
 
-    def string_names(self, home: Path) -> set[str]:
+    def string_names(self, home: Path, locales: Iterable[Path]) -> set[str]:
         """Returns the names that a new string must not take: those like it anywhere, in any flavour or language."""
-        flavours = home.absolute().parent.parent.parent
-        return self._own_names | _own_names(
-            self.index, flavours.glob("*/res/values*") if flavours.name == "src" else ()
-        )
+        source_sets = home.absolute().parent.parent.parent
+        flavours = source_sets.glob("*/res/values*") if source_sets.name == "src" else ()
+        return self._own_names | _own_names(self.index, (home, *locales, *flavours))
 
     def text_of(self, value: str) -> str | None:
         """Returns what an attribute's value reads as by default, or None where the project does not say."""
@@ -111,7 +110,7 @@ class Resources:
 
     @cached_property
     def _own_names(self) -> set[str]:
-        return _own_names(self.index, iter(self.index.values_folders))
+        return _own_names(self.index, self.index.values_folders)
 
     @cached_property
     def _named(self) -> dict[tuple[str, str], list[Tag]]:
@@ -138,7 +137,7 @@ def caption_key(text: str) -> str:
     return text.casefold().strip(" :*：")
 
 
-def _own_names(index: SourceIndex, folders: Iterator[Path] | tuple[()]) -> set[str]:
+def _own_names(index: SourceIndex, folders: Iterable[Path]) -> set[str]:
     """Searches the bytes, so that a name counts even in a file that does not parse or is in UTF-16."""
     contents = (index.contents(path).replace(b"\0", b"") for folder in folders for path in folder.glob("[!.]*.xml"))
     return {name.decode() for data in contents if b"a11y" in data for name in _STRING_NAME.findall(data)}

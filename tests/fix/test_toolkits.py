@@ -336,3 +336,42 @@ def test_the_built_in_model_names_common_icons(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     compose("\n".join(f"IconButton({{}}) {{ Icon(Icons.Filled.{name}, null) }}" for name in names))
     assert [(it["label"], it["patched"]) for it in sites()] == [(label, True) for label in names.values()]
+
+
+def test_moko_resources_in_another_module():
+    base = "i18n/src/commonMain/moko-resources/{}/strings.xml"
+    uses = "import shop.i18n.MR\nimport shop.ui.i18n.stringResource\n@Composable\nfun A() = Text(stringResource(MR.strings.a))\n"
+    compose("\n".join(f"IconButton({{}}) {{ Icon(Icons.Filled.{it}, null) }}" for it in ("Share", "Delete")), A=uses)
+    write({base.format("base"): strings(a="Shop", erase="Delete"), base.format("de"): strings(a="Laden")})
+    fix_all()
+    assert "stringResource(MR.strings.erase)" in read(HOME) and "stringResource(MR.strings.a11y_share)" in read(HOME)
+    assert "import shop.i18n.MR\nimport shop.ui.i18n.stringResource\n" in read(HOME)
+    assert ">Share<" in read(base.format("base")) and ">Teilen<" in read(base.format("de"))
+
+
+def test_the_strings_of_another_module_under_an_alias():
+    uses = "import shop.words.R as WordsR\n@Composable\nfun A() = Text(stringResource(WordsR.string.a))\n"
+    compose("IconButton({}) { Icon(Icons.Filled.Delete, null) }", A=uses)
+    write({"words/build.gradle": "namespace 'shop.words'", f"words/{VALUES}": strings(a="Shop", erase="Delete")})
+    fix_all()
+    assert "stringResource(WordsR.string.erase)" in read(HOME) and "import shop.words.R as WordsR\n" in read(HOME)
+
+
+def test_react_intl():
+    react_native('<Pressable onPress={go}><Icon name="share" /></Pressable>', localised=False)
+    other = "import {useIntl} from 'react-intl';\nconst A = () => {\n  const intl = useIntl();\n  return intl.formatMessage({id: 'app.title', defaultMessage: 'Shop'});\n};\n"
+    write({"src/A.tsx": other, "i18n/en.json": '{"app.title": "Shop"}'})
+    fix_all()
+    assert "{intl.formatMessage({id: 'a11y_share', defaultMessage: 'Share'})}" in read(SCREEN)
+    assert "const intl = useIntl();" in read(SCREEN) and json.loads(read("i18n/en.json"))["a11y_share"] == "Share"
+
+
+def test_strings_in_typescript_are_reused_but_not_added_to():
+    buttons = "".join(f'<Pressable onPress={{go}}><Icon name="{it}" /></Pressable>' for it in ("trash", "share"))
+    react_native(f"<View>{buttons}</View>", localised=False)
+    table = "const strings = {\n  title: `Shop`,\n  list: { 'erase': 'Delete' },\n} as const\nexport default strings\n"
+    other = "import strings from './locales/en';\nconst A = () => <Text>{strings.title}</Text>;\n"
+    write({"src/A.tsx": other, "src/locales/en.ts": table})
+    assert [it["reason"] for it in fix_all()] == [None, "no_string_access"]
+    assert "accessibilityLabel={strings.list.erase}" in read(SCREEN) and read("src/locales/en.ts") == table
+    assert "import strings from '../locales/en';" in read(SCREEN)

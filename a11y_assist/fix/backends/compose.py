@@ -27,18 +27,18 @@ _HIDDEN = re.compile(r"\b(clearAndSetSemantics|invisibleToUser|hideFromAccessibi
 _DESCRIBED = re.compile(r"\bsemantics\b.*\b(contentDescription|text)\s*=", re.DOTALL)
 _TEST_TAG = re.compile(r'testTag\(\s*(?:tag\s*=\s*)?"([^"$]+)"')
 _LITERAL_TEXT = re.compile(rb'\bText\(\s*(?:text\s*=\s*)?"([^"$\\]+)"')
-_RESOURCE_USE = re.compile(rb"\b(R|Res|MR)\.strings?\.")
-_RES_IMPORT = re.compile(rb"^import ([\w.]+)\.Res\b", re.MULTILINE)
+_RESOURCE_USE = re.compile(rb"\b(\w*R|Res)\.strings?\.")
+_STRING_RESOURCE = "androidx.compose.ui.res.stringResource"
 
 
 class _Strings(NamedTuple):
     """How one file gets at its strings."""
 
     table: StringTable
-    holder: str = ""
-    """`R` or `Res`. Empty for literals."""
-    package: str | None = ""
-    """The holder's. None where it cannot be told."""
+    lookup: str = ""
+    """What names a string, such as `R.string.{key}`. Empty for literals."""
+    imports: tuple[str, ...] | None = ()
+    """What the lookup needs. None where that cannot be told."""
 
 
 class Compose(Toolkit[KotlinFile]):
@@ -111,45 +111,57 @@ class Compose(Toolkit[KotlinFile]):
         return self._strings_of(file).table
 
     def reference(self, file: KotlinFile, target: Call, entry: Entry) -> Reference | None:
-        _, holder, package = self._strings_of(file)
-        if package is None:
+        _, lookup, imports = self._strings_of(file)
+        if imports is None or (lookup and not entry.key.isidentifier()):
             return None
-        if not holder:
-            return Reference(file.quoted(entry.text))
-        if holder == "R":
-            needed = ["androidx.compose.ui.res.stringResource", f"{package}.R"]
-        else:
-            needed = ["org.jetbrains.compose.resources.stringResource", f"{package}.Res", f"{package}.{entry.key}"]
+        needed = (name.format(key=entry.key) for name in imports)
         edits = [file.add_import(f"import {name}") for name in needed if not _sees(file, name)]
-        return Reference(f"stringResource({holder}.string.{entry.key})", edits) if entry.key.isidentifier() else None
+        return Reference(
+            f"stringResource({lookup.format(key=entry.key)})" if lookup else file.quoted(entry.text), edits
+        )
 
     def _find_strings(self, file: KotlinFile) -> _Strings:
-        """Follows the `R` that a file imports to its module, or else does as the file's own module does."""
-        own = self._habit_of(module_of(file.path))
-        imported = next((it.source for it in file.imports if it.names == ("R",)), "").removesuffix(".R")
-        if own.holder == "Res" or not imported or imported == own.package or own.package is None:
-            return own
-        modules = [module for module, namespace in self.index.namespaces.items() if namespace == imported]
-        if len(modules) == 1:
-            return _Strings(self._tables.of(modules[0] / "src/main/res"), "R", imported) if own.holder else own
-        return own._replace(package=None) if own.holder and own.package else own._replace(package=imported)
+        """Does as the file's module does, unless that would take another `R` than the file imports."""
+        module = module_of(file.path)
+        habit = self._habit_of(module)
+        imported = next((it.source for it in file.imports if it.names == ("R",)), None)
+        if not (imported and habit.lookup.startswith("R.")):
+            return habit
+        # Where the Gradle files state no namespace, the one that the file imports must be the module's own.
+        return self._android(imported, None if module in self.index.namespaces else module)
 
     def _find_habit(self, module: Path) -> _Strings:
         contents = [self.index.contents(path) for path in self._by_module.get(module, ())]
         composables = [data for data in contents if self.PICTURES.search(data)]
-        uses = Counter(name.decode() for data in composables for name in _RESOURCE_USE.findall(data))
+        holder = _commonest(_RESOURCE_USE, composables)
         texts = [text.decode(errors="replace") for data in composables for text in _LITERAL_TEXT.findall(data)]
         literals = StringTable(dict(zip(texts, texts, strict=True)), self._language)
-        holder = uses.most_common(1)[0][0] if uses else ""
-        shared, res = module / "src/commonMain" / MULTIPLATFORM_FOLDER, module / "src/main/res"
-        if holder == "Res" and (shared / "values").is_dir():
-            packages = Counter(name.decode() for data in contents for name in _RES_IMPORT.findall(data))
-            return _Strings(self._tables.of(shared), holder, packages.most_common(1)[0][0] if packages else None)
-        if holder not in ("", "R"):
-            return _Strings(literals, package=None)
-        if holder or (not texts and (res / "values").is_dir() and module in self.index.namespaces):
-            return _Strings(self._tables.of(res), "R", self.index.namespaces.get(module) or _r_package(contents))
-        return _Strings(literals)
+        namespace = self.index.namespaces.get(module)
+        if not holder and (texts or not (namespace and (module / "src/main/res/values").is_dir())):
+            return _Strings(literals)
+        if holder in ("", "R"):
+            return self._android(f"{namespace}.R" if namespace else _imported("R", contents), module)
+        imported, shared = _imported(holder, contents), module / "src/commonMain" / MULTIPLATFORM_FOLDER
+        if holder == "Res" and imported and (shared / "values").is_dir():
+            imports = "org.jetbrains.compose.resources.stringResource", imported, imported.removesuffix("Res") + "{key}"
+            return _Strings(self._tables.of(shared), "Res.string.{key}", imports)
+        if ".R as " in imported:
+            return self._android(imported, None)
+        if holder == "MR" and (moko := self._tables.moko(module)):
+            imports = _imported("stringResource", [it for it in composables if b"MR." in it]), imported
+            return _Strings(moko, "MR.strings.{key}", imports if all(imports) else None)
+        return _Strings(literals, imports=None)
+
+    def _android(self, imported: str, module: Path | None) -> _Strings:
+        """Describes the strings behind `shop.R` or `shop.R as Words`. Without `module`, its namespace finds that."""
+        package, _, name = imported.rpartition(".")
+        modules = [module] if module else [it for it, own in self.index.namespaces.items() if own == package]
+        if len(modules) != 1:
+            return _Strings(StringTable({}, self._language), imports=None)
+        lookup = (name or "R").rpartition(" ")[2] + ".string.{key}"
+        return _Strings(
+            self._tables.of(modules[0] / "src/main/res"), lookup, (_STRING_RESOURCE, imported) if name else None
+        )
 
     @cached_property
     def _by_module(self) -> dict[Path, list[Path]]:
@@ -159,10 +171,14 @@ class Compose(Toolkit[KotlinFile]):
         return modules
 
 
-def _r_package(contents: list[bytes]) -> str | None:
-    """Returns the package of the `R` that a module's files import, if they agree."""
-    packages = {name for data in contents for name in re.findall(rb"^import ([\w.]+)\.R\r?$", data, re.MULTILINE)}
-    return packages.pop().decode() if len(packages) == 1 else None
+def _commonest(pattern: re.Pattern[bytes], contents: list[bytes]) -> str:
+    found = Counter(match for data in contents for match in pattern.findall(data))
+    return max(found, key=found.__getitem__, default=b"").decode()
+
+
+def _imported(name: str, contents: list[bytes]) -> str:
+    """Returns what most files import a name as: `shop.R`, or `shop.R as Words`."""
+    return _commonest(re.compile(rf"(?m)^import ((?!android\.)[\w.]+(?:\.| as ){name})\r?$".encode()), contents)
 
 
 def _modifier(call: Call) -> str:
@@ -170,8 +186,12 @@ def _modifier(call: Call) -> str:
     return " ".join(text for text in given if text.startswith(("Modifier", "modifier")))
 
 
-def _sees(file: KotlinFile, qualified: str) -> bool:
-    package, _, name = qualified.rpartition(".")
-    return package == file.package or any(
-        name in it.names or (not it.names and it.source == package) for it in file.imports
-    )
+def _sees(file: KotlinFile, imported: str) -> bool:
+    source, _, alias = imported.partition(" as ")
+    package, _, name = source.rpartition(".")
+    if any(it.source == source and it.names == (alias or name,) for it in file.imports):
+        return True
+    # Another `stringResource` that is imported may be the app's own, for the same strings.
+    if imported == _STRING_RESOURCE and any(name in it.names for it in file.imports):
+        return True
+    return not alias and package in (file.package, *(it.source for it in file.imports if not it.names))

@@ -14,7 +14,7 @@ from tree_sitter import Node
 
 from a11y_assist.fix.backends.components import Reference, Toolkit
 from a11y_assist.fix.index import SourceIndex
-from a11y_assist.fix.syntax.code import Binding, Call
+from a11y_assist.fix.syntax.code import Binding, Call, CodeFile
 from a11y_assist.fix.syntax.dart import DartFile
 from a11y_assist.fix.syntax.jsx import JsxFile
 from a11y_assist.fix.tables.json_files import JsonTable, json_tables
@@ -23,10 +23,14 @@ from a11y_assist.fix.tables.table import Entry, StringTable
 File = TypeVar("File", DartFile, JsxFile)
 
 _ACCESSOR = re.compile(
-    rb"\b(?:t|tr|S|loc|lang|intl|strings|getString|(?:[lL]ocale|locali[sz]e|translate)\w*|\w*(?:[lL]10n|[iI]18n|[lL]ocalizations?))"
+    rb"\b(?:t|tr|S|loc|lang|intl|l?strings|getString|formatMessage|(?:[lL]ocale|locali[sz]e|translate)\w*|\w*(?:[lL]10n|[iI]18n|[lL]ocalizations?))"
     rb"\b(?=\s*[.(!)]|,\s)"
 )
 _QUOTED_KEY = re.compile(r"""([\w.]*\(?(['"]))([^'"$]+)(\2(?:\)|\.tr(?:\(\))?))""")
+_MESSAGE = re.compile(  # react-intl's
+    r"""([\w.]*formatMessage\(\{ ?id: (['"]))([^'"$]+)(\2, defaultMessage: )(['"]).*\5( ?\}\))"""
+)
+_TEXT = "<text>"
 _LIBRARIES = re.compile(rb"AppLocalizations|easy_localization|useTranslation|react-intl|@lingui|i18n")
 _EXAMPLE_FILES = 40  # enough to see a package's habits, and few enough to parse in a moment
 
@@ -36,6 +40,7 @@ class Lookup(NamedTuple):
 
     before: str
     after: str
+    """Holds `_TEXT` where the code repeats the string's text."""
     file: DartFile | JsxFile
     node: Node
 
@@ -48,9 +53,12 @@ class Lookup(NamedTuple):
     def binding(self) -> Binding | None:
         return self.file.binding(self.root, self.node)
 
-    def spell(self, key: str) -> str | None:
-        fits = self.before[-1] in "'\"" or all(map(str.isidentifier, key.split(".")))
-        return self.before + key + self.after if fits and not re.search(r"""['"\\$]""", key) else None
+    def spell(self, entry: Entry, file: CodeFile) -> str | None:
+        fits = self.before[-1] in "'\"" or all(map(str.isidentifier, entry.key.split(".")))
+        is_placeholder = _TEXT in self.after and re.search("[{}<]", entry.text)
+        if not fits or is_placeholder or re.search(r"""['"\\$]""", entry.key):
+            return None
+        return self.before + entry.key + self.after.replace(_TEXT, file.quoted(entry.text))
 
 
 class _Habit(NamedTuple):
@@ -83,7 +91,7 @@ class LookupToolkit(Toolkit[File]):
         table, lookups = self._habit_of(self.package_of(file.path.parent))
         if lookups is None:
             return Reference(file.quoted(entry.text))
-        if not (isinstance(table, JsonTable) and table.is_default):
+        if not (isinstance(table, JsonTable) and table.can_give(entry)):
             return None
         own = sorted(self._lookups_in(file, table), key=lambda it: abs(it.node.start_byte - target.whole.start))
         tried = set()
@@ -93,7 +101,7 @@ class LookupToolkit(Toolkit[File]):
                 continue
             tried.add(form)
             reached = self.reach(file, target, lookup, lookups)
-            if reached and (code := lookup._replace(before=reached.code).spell(entry.key)):
+            if reached and (code := lookup._replace(before=reached.code).spell(entry, file)):
                 return Reference(code, reached.edits)
         return None
 
@@ -103,7 +111,7 @@ class LookupToolkit(Toolkit[File]):
 
     def _find_habit(self, package: Path) -> _Habit:
         paths = [path for path in self.paths if self.package_of(path.parent) == package]
-        stored = [path for path in self.index.paths(".arb", ".json") if path.is_relative_to(package)]
+        stored = [path for path in self.index.paths(".arb", ".json", ".ts", ".js") if path.is_relative_to(package)]
         tables = json_tables(self.index, package, stored, self._language)
         if damaged := next((table for table in tables if table.unreadable), None):
             return _Habit(damaged, ())
@@ -112,7 +120,7 @@ class LookupToolkit(Toolkit[File]):
             with_ui = sorted(users, key=lambda path: not self.TEXTS.search(self.index.contents(path)))
             examples = [self.file(path) for path in with_ui[:_EXAMPLE_FILES]]
             found = {table: [it for file in examples for it in self._lookups_in(file, table)] for table in tables}
-            table = max(found, key=lambda it: len(found[it]))
+            table = max(found, key=lambda it: (len(found[it]), it.is_default))
             forms = Counter(lookup[:2] for lookup in found[table])
             lookups = sorted(found[table], key=lambda lookup: -forms[lookup[:2]])
             return _Habit(table, lookups)
@@ -123,7 +131,11 @@ class LookupToolkit(Toolkit[File]):
 
     def _find_lookups(self, file: File, table: StringTable) -> Iterator[Lookup]:
         for node in file.identifiers(_ACCESSOR):
-            code = "".join(file.chain(node).text.split())
+            whole = file.chain(node).text
+            code = "".join(whole.split())
+            if (match := _MESSAGE.fullmatch(whole)) and match[3] in table.entries:
+                yield Lookup(match[1], match[4] + _TEXT + match[6], file, node)
+                continue
             if match := _QUOTED_KEY.fullmatch(code):
                 if match[3] in table.entries:
                     yield Lookup(match[1], match[4], file, node)

@@ -52,6 +52,15 @@ class JsxFile(CodeFile):
         body = next((it.child_by_field_name("body") for it in functions), None)
         return body if body and body.type == "statement_block" else None
 
+    def largest_object(self) -> dict[str, object]:
+        """Returns the plain strings of the file's largest object literal, nested as they are there."""
+
+        def read(node: Node | None) -> dict[str, object]:
+            pairs = ((text_of(children(it)[0]).strip("'\""), children(it)[-1]) for it in children(node, "pair"))
+            return {key: read(it) if it.type == "object" else self.expression(it).literal for key, it in pairs}
+
+        return read(max(descendants(self.root, "object"), key=lambda it: it.end_byte - it.start_byte, default=None))
+
     def parts(self, expression: Expression) -> list[Expression] | None:
         node = expression.nodes[0]
         if len(expression.nodes) > 1:

@@ -1,8 +1,9 @@
-"""Strings in `values` folders: Android's, and Compose Multiplatform's."""
+"""Strings in XML: Android's, Compose Multiplatform's and moko-resources'."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import count
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -16,7 +17,8 @@ from a11y_assist.language.detection import language_of_locale
 
 MULTIPLATFORM_FOLDER = "composeResources"
 
-_LOCALE = re.compile(r"values-(?!car$|hdr$)(?:b\+)?([a-z]{2,3}(?:-r[A-Z]{2}|(?:\+\w+)*))")
+_MOKO_BASES = ("moko-resources/base", "MR/base")
+_LOCALE = re.compile(r"(?:values-)?(?!car$|hdr$)(?:b\+)?([a-z]{2,3}(?:-r[A-Z]{2}|(?:\+\w+)*))")
 _CENTRAL = 4  # how many times the strings of its user a module needs to count as their home; set by judgement
 _NEW_FILE = b'<?xml version="1.0" encoding="utf-8"?>\n<resources>\n</resources>\n'
 
@@ -28,12 +30,14 @@ class AndroidTable(StringTable):
         """`claimed` holds the new strings of all modules, as one module's overrides another's of the same name."""
         self._resources, self._home, self._claimed = resources, home, claimed
         self.is_multiplatform = home.parent.name == MULTIPLATFORM_FOLDER
-        visible = dict.fromkeys((resources.main_values(home.parent), home))
+        is_moko = home.name == "base"  # its translations are beside it, in folders such as `de`
+        self._locales = sorted(home.parent.glob("*" if is_moko else "values-*"), key=lambda it: (it.is_symlink(), it))
+        visible = dict.fromkeys((home if is_moko else resources.main_values(home.parent), home))
         entries = {key: text for folder in visible for key, text in resources.strings(folder).items()}
         stated = next(filter(None, map(self._stated, visible)), None)
         super().__init__(entries, language or stated)
         self.english = resources.strings(next(iter(visible)).with_name("values-en"))
-        self.taken = resources.string_names(home)
+        self.taken = resources.string_names(home, self._locales)
         self.unreadable = any(map(resources.is_damaged, visible))
         self.file = self._strings_file(home)
 
@@ -56,7 +60,7 @@ class AndroidTable(StringTable):
 
     def _translations(self) -> Iterator[Translation]:
         seen = {self._home.resolve()}
-        for folder in sorted(self._home.parent.glob("values-*"), key=lambda it: (it.is_symlink(), it)):
+        for folder in self._locales:
             match = _LOCALE.fullmatch(folder.name)
             if not match or folder.resolve() in seen or not self._resources.strings(folder):
                 continue
@@ -94,23 +98,27 @@ class AndroidTables:
     def __init__(self, resources: Resources, language: str | None) -> None:
         self.resources, self._language = resources, language
         self._tables: dict[Path, AndroidTable] = {}
-        self._by_folder: dict[Path, AndroidTable] = {}
-        self._for_layouts: dict[Path, AndroidTable] = {}
         self._claimed: dict[str, str] = {}
+        self.of, self.for_layout = cache(self._of), cache(self._for_layout)
 
-    def for_layout(self, res_folder: Path) -> AndroidTable:
+    def moko(self, module: Path) -> AndroidTable | None:
+        """Returns the module's own moko-resources strings, or else the project's if it has only one set."""
+        paths = self.resources.index.paths(".xml")
+        homes = {path.parent for path in paths if path.parent.as_posix().endswith(_MOKO_BASES)}
+        homes = {home for home in homes if module_of(home) == module} or homes
+        return self._in(homes.pop()) if len(homes) == 1 else None
+
+    def _for_layout(self, res_folder: Path) -> AndroidTable:
         """Returns the module's own table or, where the app keeps its strings in a module that this one uses, that."""
-        if res_folder not in self._for_layouts:
-            own = self.of(res_folder)
-            used = (self.of(it / "src/main/res") for it in self.resources.index.dependencies(module_of(res_folder)))
-            shared = max(used, key=lambda table: len(table.entries), default=own)
-            self._for_layouts[res_folder] = shared if len(shared.entries) > _CENTRAL * len(own.entries) else own
-        return self._for_layouts[res_folder]
+        own = self.of(res_folder)
+        used = (self.of(it / "src/main/res") for it in self.resources.index.dependencies(module_of(res_folder)))
+        shared = max(used, key=lambda table: len(table.entries), default=own)
+        return shared if len(shared.entries) > _CENTRAL * len(own.entries) else own
 
-    def of(self, res_folder: Path) -> AndroidTable:
-        if res_folder not in self._by_folder:
-            home = self.resources.home_of(res_folder)
-            if home.resolve() not in self._tables:
-                self._tables[home.resolve()] = AndroidTable(self.resources, home, self._claimed, self._language)
-            self._by_folder[res_folder] = self._tables[home.resolve()]
-        return self._by_folder[res_folder]
+    def _of(self, res_folder: Path) -> AndroidTable:
+        return self._in(self.resources.home_of(res_folder))
+
+    def _in(self, home: Path) -> AndroidTable:
+        if home.resolve() not in self._tables:
+            self._tables[home.resolve()] = AndroidTable(self.resources, home, self._claimed, self._language)
+        return self._tables[home.resolve()]

@@ -1,4 +1,4 @@
-"""Strings in JSON: Flutter's ARB files, and the i18n files of Flutter and React Native."""
+"""Strings in JSON: Flutter's ARB files, and the i18n files of Flutter and React Native, or objects in scripts."""
 
 import json
 import re
@@ -8,12 +8,14 @@ from pathlib import Path
 
 from a11y_assist.fix.index import SourceIndex
 from a11y_assist.fix.patch import Edit, SourceFile
+from a11y_assist.fix.syntax.jsx import JsxFile
 from a11y_assist.fix.tables.table import KEY_PREFIX, Entry, StringTable, Translation
 from a11y_assist.language.detection import ENGLISH, language_of_locale
 
 _LOCALE = r"[a-z]{2}(?:[-_@][A-Za-z0-9]{2,6})*|[a-z]{3}[-_][A-Z]{2}"
-_IN_NAME = re.compile(rf"(|[\w-]+?[_.-])({_LOCALE})((?:\.i18n)?\.(?:arb|json))")
+_IN_NAME = re.compile(rf"(|[\w-]+?[_.-])({_LOCALE})((?:\.i18n)?\.(?:arb|json|ts|js))")
 _FOLDER = re.compile(r"l10n|i18n|intl|loc|locali[sz]ations?|locales?|lang(uage)?s?|translations?|strings|messages")
+_SCRIPTS = (".ts", ".js")
 _TEMPLATE = re.compile(rb"^template-arb-file:\s*[\"']?([^\s\"']+)", re.MULTILINE)
 
 
@@ -25,7 +27,7 @@ class JsonTable(StringTable):
         self._is_arb = default.suffix == ".arb"
         stored = self._load(default)
         super().__init__(dict(_flattened(stored or {})), language or locales[default])
-        self.file = SourceFile(default, index.contents(default))
+        self.file: SourceFile = SourceFile(default, index.contents(default))
         self.is_default = True
         """False where nothing tells which locale the others are translated from."""
         self.unreadable = stored is None
@@ -33,6 +35,10 @@ class JsonTable(StringTable):
         names = [key.rpartition(".")[2] for key in self.entries]
         camel = sum(bool(re.match(r"[a-z]+[A-Z]", name)) for name in names)
         self._in_camel_case = camel + self._is_arb > sum("_" in name for name in names)
+
+    def can_give(self, entry: Entry) -> bool:
+        """A script gets no new key, as its translations' types may then ask for that key too."""
+        return self.is_default and not (entry.is_new and self._default.suffix in _SCRIPTS)
 
     def definition(self, entry: Entry) -> str:
         # ARB reads braces as placeholders.
@@ -62,6 +68,8 @@ class JsonTable(StringTable):
         return Edit(at, at, b"," * (first >= 0) + b",".join(gap + row.encode() for row in rows))
 
     def _load(self, path: Path) -> dict[str, object] | None:
+        if path.suffix in _SCRIPTS:
+            return JsxFile(path, self._index.contents(path)).largest_object()
         try:
             stored = json.loads(self._index.contents(path).decode("utf-8-sig"))
         except (ValueError, RecursionError) as error:
@@ -98,7 +106,8 @@ def json_tables(index: SourceIndex, package: Path, paths: Sequence[Path], langua
         made.is_default = any(rank(default)) or len(locales) == 1
         return made
 
-    return sorted(map(table, families.values()), key=lambda it: -len(it.entries))
+    tables = (it for it in map(table, families.values()) if it.entries or it.file.path.suffix not in _SCRIPTS)
+    return sorted(tables, key=lambda it: -len(it.entries))
 
 
 def _flattened(stored: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
