@@ -1,13 +1,13 @@
 """Strips the labels from real apps' icon buttons, and measures how many `fix --static` puts back.
 
-python -m benchmarks.restore APP_FOLDER... [--list FILE]
+python -m benchmarks.restore APP_FOLDER... [--list FILE] [--without-strings]
 
 Each app is copied first. `--list` writes every stripped label and every patch as JSON lines, to be judged.
+`--without-strings` also hides the strings that only those labels used, and writes nothing.
 """
 
 import argparse
 import json
-import re
 import shutil
 import subprocess
 import tempfile
@@ -22,7 +22,7 @@ from a11y_assist.fix.plan import Outcome, Plan, Planner
 from a11y_assist.fix.project import Project
 from a11y_assist.language.meanings import content_words
 from a11y_assist.pipeline import Pipeline, Settings
-from benchmarks.stripping import Stripped, strip_labels
+from benchmarks.stripping import forget_unused_strings, strip_labels
 
 _FRAMEWORK = Path("/usr/share/android-framework-res/framework-res.apk")
 _ANDROID = 'xmlns:android="http://schemas.android.com/apk/res/android"'
@@ -33,13 +33,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("apps", nargs="+", type=Path)
     parser.add_argument("--list", type=Path)
+    parser.add_argument("--without-strings", action="store_true")
     arguments = parser.parse_args()
     namer, total, rows = Namer(Pipeline(Settings()).predictor, ()), Counter[str](), list[dict[str, object]]()
     print(f"| app | {' | '.join(_COLUMNS)} | aapt2 |\n{'|---' * (len(_COLUMNS) + 2)}|")
     for app in arguments.apps:
         with tempfile.TemporaryDirectory() as scratch:
             root = shutil.copytree(app, Path(scratch, app.name), symlinks=True, ignore=shutil.ignore_patterns(".git"))
-            counts, linked = _measure(root, namer, rows)
+            counts, linked = _measure(root, namer, rows, without_strings=arguments.without_strings)
         total += counts
         print(f"| {app.name} | {' | '.join(str(counts[name]) for name in _COLUMNS)} | {linked} |", flush=True)
     print(f"| all | {' | '.join(str(total[name]) for name in _COLUMNS)} | |")
@@ -47,18 +48,19 @@ def main() -> None:
         arguments.list.write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
-def _measure(root: Path, namer: Namer, rows: list[dict[str, object]]) -> tuple[Counter[str], str]:
+def _measure(
+    root: Path, namer: Namer, rows: list[dict[str, object]], *, without_strings: bool
+) -> tuple[Counter[str], str]:
     stripped = strip_labels(root)
-    before, plan = _plan(root, namer)
+    before = Project(SourceIndex(root))
+    strings = {site.strings: site.strings.entries for site in before.sites}
+    forget_unused_strings(strings, stripped if without_strings else ())
+    plan = _plan(before, namer)
     counts = Counter(stripped=len(stripped), patches=sum(not it.reason for it in plan.outcomes))
     developers: dict[int, str] = {}
     for label in stripped:
-        near = [
-            it
-            for it in plan.outcomes
-            if it.source_lines[0].path == label.path and it.source_lines[0].line in label.lines
-        ]
-        same = [it for it in near if _says_the_same(it, label)]
+        near = [it for it in plan.outcomes if label.is_at(it.source_lines[0])]
+        same = [it for it in near if it.site and _says(it, label.wordings(strings[it.site.strings]))]
         counts.update(
             {"found": bool(near), "same words": bool(same), "same and patched": any(not it.reason for it in same)}
         )
@@ -66,28 +68,22 @@ def _measure(root: Path, namer: Namer, rows: list[dict[str, object]]) -> tuple[C
         if not near:
             rows.append({"at": f"{label.path.relative_to(root.parent)}:{label.lines.start}", "developer": label.label})
     rows += (_row(it, root, developers.get(id(it))) for it in plan.outcomes if not it.reason or id(it) in developers)
+    if without_strings:
+        return counts, ""
     plan.patch.write()
-    after, again = _plan(root, namer)
+    again = _plan(after := Project(SourceIndex(root)), namer)
     counts["broken"] = len({*after.unparsed, *after.index.problems} - {*before.unparsed, *before.index.problems})
     counts["second run"] = sum(not it.reason for it in again.outcomes)
     return counts, _link(plan, root.parent)
 
 
-def _plan(root: Path, namer: Namer) -> tuple[Project, Plan]:
-    project = Project(SourceIndex(root))
-    return project, Planner(project, namer, with_guesses=True, to_write=True).from_source()
+def _plan(project: Project, namer: Namer) -> Plan:
+    return Planner(project, namer, with_guesses=True, to_write=True).from_source()
 
 
-def _says_the_same(outcome: Outcome, label: Stripped) -> bool:
-    """Tells whether a site gets one of the developer's own strings, or one with the same words."""
-    assert outcome.site
-    strings = outcome.site.strings.entries
-    quoted = re.findall(r"""["']([^"']+)["']""", label.label)
-    steps = [path.split(".") for path in re.findall(r"[\w.]+", label.label)]
-    keys = {".".join(path[start:]) for path in steps for start in range(len(path))}
-    theirs = {content_words(strings.get(it, it)) for it in (label.label, *quoted, *keys & strings.keys())}
+def _says(outcome: Outcome, wordings: set[tuple[str, ...]]) -> bool:
     given = zip(outcome.labels, outcome.entries, strict=False)
-    return any(suggestion and content_words(entry.text) in theirs for suggestion, entry in given)
+    return any(suggestion and content_words(entry.text) in wordings for suggestion, entry in given)
 
 
 def _row(outcome: Outcome, root: Path, developer: str | None) -> dict[str, object]:
@@ -97,6 +93,7 @@ def _row(outcome: Outcome, root: Path, developer: str | None) -> dict[str, objec
         "at": f"{site.file.path.relative_to(root.parent)}:{site.line}",
         "developer": developer,
         "labels": [entry.text for entry in outcome.entries],
+        "confidence": [round(label.confidence, 2) for label in outcome.labels if label],
         "reason": outcome.reason,
         "icons": [icon.name for icon in site.icons],
         "id": site.id,

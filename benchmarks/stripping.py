@@ -4,21 +4,34 @@ What counts as an icon button here is decided apart from the backends, which wou
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from a11y_assist.fix import SourceIndex
+from a11y_assist.fix import SourceIndex, SourceLine
 from a11y_assist.fix.index import SCRIPT_TYPES
 from a11y_assist.fix.patch import Edit, SourceFile
 from a11y_assist.fix.syntax.code import Argument, Call, CodeFile, Parameter
 from a11y_assist.fix.syntax.dart import DartFile
 from a11y_assist.fix.syntax.jsx import JsxFile
 from a11y_assist.fix.syntax.kotlin import KotlinFile
+from a11y_assist.fix.tables.table import StringTable
 from a11y_assist.fix.xml_file import XmlFile
+from a11y_assist.language.meanings import content_words
 
 _ICON_BUTTON = re.compile(rb"\b\w*(?:IconButton|IconToggleButton|FloatingActionButton)\b")
 _ATTRIBUTE = re.compile(rb"""android:contentDescription\s*=\s*("[^"]*"|'[^']*')""")
+_TOOLKIT_STRINGS = {  # the English of Flutter's MaterialLocalizations and of AppCompat
+    "backButtonTooltip": "Back",
+    "closeButtonLabel": "Close",
+    "closeButtonTooltip": "Close",
+    "deleteButtonTooltip": "Delete",
+    "moreButtonTooltip": "More",
+    "searchFieldLabel": "Search",
+    "showMenuTooltip": "Show menu",
+    "abc_action_bar_up_description": "Navigate up",
+    "abc_action_menu_overflow_description": "More options",
+}
 
 
 class Stripped(NamedTuple):
@@ -27,6 +40,21 @@ class Stripped(NamedTuple):
     label: str
     """The developer's code for it."""
     edit: Edit
+
+    def is_at(self, place: SourceLine) -> bool:
+        return place.path == self.path and place.line in self.lines
+
+    def keys(self, strings: Mapping[str, str]) -> set[str]:
+        """Returns the strings that its code names. `item.name` and the like are data."""
+        steps = [path.split(".") for path in re.findall(r"[\w.]+", self.label)]
+        names = {".".join(path[start:]) for path in steps for start in range(len(path))}
+        return names & strings.keys() - {"name", "title", "label"}
+
+    def wordings(self, strings: Mapping[str, str]) -> set[tuple[str, ...]]:
+        """Returns the words of each string that its code names or spells out."""
+        quoted = re.findall(r"""["']([^"']+)["']""", self.label)
+        built_in = (text for name, text in _TOOLKIT_STRINGS.items() if name in self.label)
+        return {content_words(strings.get(it, it)) for it in (self.label, *quoted, *built_in, *self.keys(strings))}
 
 
 def strip_labels(root: Path) -> list[Stripped]:
@@ -44,6 +72,15 @@ def strip_labels(root: Path) -> list[Stripped]:
             file.path.write_bytes(file.edited(it.edit for it in own))
             stripped += own
     return stripped
+
+
+def forget_unused_strings(tables: Iterable[StringTable], stripped: Sequence[Stripped]) -> None:
+    """Drops from memory the strings that only the stripped labels used, as if the app had never had those."""
+    for table in tables:
+        unused = {key for label in stripped for key in label.keys(table.entries) if not table.mentions.files(key)}
+        table.entries = {key: text for key, text in table.entries.items() if key not in unused}
+        for derived in ("labels", "_by_text", "_by_meaning"):
+            vars(table).pop(derived, None)
 
 
 def _blank(file: SourceFile, start: int, end: int, text: bytes = b"") -> Edit:

@@ -1,4 +1,4 @@
-"""Reads an icon's name as plain words: `MoreVert` and `dots-vertical` both stand for "More options"."""
+"""Reads the names in code as plain words: the icons `MoreVert` and `dots-vertical` both stand for "More options"."""
 
 import tomllib
 from collections.abc import Set
@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from a11y_assist.fix.sites import Icon
-from a11y_assist.language.words import id_words
+from a11y_assist.language.words import ID_FILLER, id_words
 
 _TABLE = tomllib.loads(Path(__file__).with_name("icon_names.toml").read_text("utf-8"))
 _NOISE = frozenset(_TABLE["noise"].split())
+_PLUMBING = ID_FILLER | set(_TABLE["plumbing"].split())
 _CLASSES = {
     frozenset(name.split("-")): icon_class
     for icon_class, row in _TABLE["icons"].items()
@@ -25,6 +26,15 @@ class Reading(NamedTuple):
     """The code says the same."""
     is_vague: bool = False
     """Like a cross, it has so many uses that a row or a handler which does not confirm it leaves it open."""
+
+
+def spelled_out(name: str) -> list[str]:
+    return [_TABLE["abbreviations"].get(word, word) for word in id_words(name)]
+
+
+def telling_words(name: str) -> list[str]:
+    """Returns the words of an id or a function's name that may say what a control does."""
+    return [word for word in spelled_out(name) if word not in _PLUMBING]
 
 
 def name_words(name: str) -> list[str]:

@@ -105,13 +105,16 @@ class SourceIndex:
         """Returns the modules of the index that a module's Gradle file has every build depend on."""
         scripts = (self.contents(module / name) for name in _BUILD_FILES[:2] if (module / name).is_file())
         named = (b"".join(groups).decode() for script in scripts for groups in _DEPENDENCY.findall(script))
-        wanted = {re.sub(r"[-_]", "", re.sub("[:.]", "/", name)).lower() for name in named}
-        folders = {module_of(folder) for folder in self.values_folders}
-        return sorted(
-            it
-            for it in folders
-            if re.sub(r"[-_]", "", Path(os.path.relpath(it, self.root)).as_posix()).lower() in wanted
-        )
+        wanted = set(map(_plain, named))
+        return sorted(module for module, name in self._modules.items() if name in wanted)
+
+    def module_with(self, namespace: str) -> Path | None:
+        """Returns the module that states a namespace or, as build plugins derive them, whose path it ends with."""
+        stating = [module for module, own in self.namespaces.items() if own == namespace]
+        named = (it for it, name in self._modules.items() if name and _plain(namespace).endswith(f"/{name}"))
+        if stating:
+            return stating[0] if len(stating) == 1 else None
+        return max((it for it in named if it not in self.namespaces), key=lambda it: len(it.parts), default=None)
 
     def paths(self, *suffixes: str) -> list[Path]:
         """Returns the files of some types. One that is linked under several names is listed once."""
@@ -135,6 +138,12 @@ class SourceIndex:
             except BadInput as problem:
                 self.problems.append(f"{problem} It was left out.")
         return self._xml.setdefault(real, None)
+
+    @cached_property
+    def _modules(self) -> dict[Path, str]:
+        """The modules that have resources, each with its path as `_plain` writes it."""
+        modules = set(map(module_of, self.values_folders))
+        return {module: _plain(Path(os.path.relpath(module, self.root)).as_posix()) for module in modules}
 
     @cached_property
     def _test_tags(self) -> dict[str, list[SourceLine]]:
@@ -180,6 +189,11 @@ class SourceIndex:
 def module_of(path: Path) -> Path:
     """Returns the Gradle module that a file is in: the folder that holds `src`."""
     return next((parent.parent for parent in path.parents if parent.name == "src"), path.parent)
+
+
+def _plain(module: str) -> str:
+    """Writes `core:ui-kit`, `core.uiKit` and `core/ui_kit` alike."""
+    return re.sub("[-_]", "", re.sub("[:.]", "/", module)).lower()
 
 
 def _is_source(parent: Path, name: str, files: list[str]) -> bool:

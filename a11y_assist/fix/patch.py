@@ -79,6 +79,9 @@ class Patch:
         """Adds edits. One that is there already, such as an import, is made once."""
         self._edits[file].update(edits)
 
+    def edited(self, file: SourceFile) -> bytes:
+        return file.edited(self._edits[file])
+
     def diff(self, base: Path) -> bytes:
         """Returns a unified diff for `git apply` or `patch -p1` in the folder `base`."""
         rows: list[bytes] = []
@@ -106,7 +109,7 @@ class Patch:
             raise
 
     def _changes(self) -> list[tuple[SourceFile, bytes]]:
-        return [(file, file.edited(edits)) for file, edits in self._edits.items()]
+        return [(file, self.edited(file)) for file in self._edits]
 
 
 def _store(path: Path, data: bytes) -> None:

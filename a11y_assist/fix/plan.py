@@ -56,8 +56,17 @@ class Planner:
 
     def from_source(self) -> Plan:
         """Plans for every nameless icon control that the source shows."""
-        sites = self._project.sites
-        return self._finish(self._decide(it, [self._namer.label(it, icon) for icon in it.icons]) for it in sites)
+        outcomes = {site: self._guessed(site) for site in self._project.sites}
+        tables, patched = {site.strings for site in outcomes}, [it for it in outcomes.values() if not it.reason]
+        # A string's uses count in its rank, so a patch can settle another site. A second run must find none such.
+        while patched:
+            for file in {it.site.file for it in patched if it.site}:
+                for table in tables:
+                    table.mentions.update(file.path, self._patch.edited(file))
+            again = (self._guessed(site) for site, it in outcomes.items() if it.reason and not site.obstacle)
+            patched = [it for it in again if not it.reason]
+            outcomes |= {it.site: it for it in patched if it.site}
+        return self._finish(outcomes.values())
 
     def from_captures(self, results: Sequence[ScreenResult]) -> Plan:
         """Plans for the nameless controls in results that were made with `Output.NAMELESS`."""
@@ -67,6 +76,9 @@ class Planner:
         plan = Plan(self._patch, list(outcomes))
         plan.translations = [additions for table in self._tables for additions in table.add_to(self._patch)]
         return plan
+
+    def _guessed(self, site: Site) -> Outcome:
+        return self._decide(site, [self._namer.label(site, icon) for icon in site.icons])
 
     def _seen(self, seen: Sightings) -> Outcome:
         site, first = seen.site, seen.findings[0]

@@ -122,13 +122,10 @@ class Compose(Toolkit[KotlinFile]):
 
     def _find_strings(self, file: KotlinFile) -> _Strings:
         """Does as the file's module does, unless that would take another `R` than the file imports."""
-        module = module_of(file.path)
-        habit = self._habit_of(module)
+        habit = self._habit_of(module_of(file.path))
         imported = next((it.source for it in file.imports if it.names == ("R",)), None)
-        if not (imported and habit.lookup.startswith("R.")):
-            return habit
-        # Where the Gradle files state no namespace, the one that the file imports must be the module's own.
-        return self._android(imported, None if module in self.index.namespaces else module)
+        differs = imported and habit.lookup.startswith("R.") and imported not in (habit.imports or ())
+        return self._android(imported, None) if imported and differs else habit
 
     def _find_habit(self, module: Path) -> _Strings:
         contents = [self.index.contents(path) for path in self._by_module.get(module, ())]
@@ -137,10 +134,12 @@ class Compose(Toolkit[KotlinFile]):
         texts = [text.decode(errors="replace") for data in composables for text in _LITERAL_TEXT.findall(data)]
         literals = StringTable(dict(zip(texts, texts, strict=True)), self._language)
         namespace = self.index.namespaces.get(module)
-        if not holder and (texts or not (namespace and (module / "src/main/res/values").is_dir())):
+        has_values = (module / "src/main/res/values").is_dir()
+        if not holder and (texts or not (namespace and has_values)):
             return _Strings(literals)
         if holder in ("", "R"):
-            return self._android(f"{namespace}.R" if namespace else _imported("R", contents), module)
+            own = module if namespace or has_values else None
+            return self._android(f"{namespace}.R" if namespace else _imported("R", contents), own)
         imported, shared = _imported(holder, contents), module / "src/commonMain" / MULTIPLATFORM_FOLDER
         if holder == "Res" and imported and (shared / "values").is_dir():
             imports = "org.jetbrains.compose.resources.stringResource", imported, imported.removesuffix("Res") + "{key}"
@@ -153,14 +152,13 @@ class Compose(Toolkit[KotlinFile]):
         return _Strings(literals, imports=None)
 
     def _android(self, imported: str, module: Path | None) -> _Strings:
-        """Describes the strings behind `shop.R` or `shop.R as Words`. Without `module`, its namespace finds that."""
+        """Describes the strings behind `shop.R` or `shop.R as Words`. `module` has them if no other is known to."""
         package, _, name = imported.rpartition(".")
-        modules = [module] if module else [it for it, own in self.index.namespaces.items() if own == package]
-        if len(modules) != 1:
+        if not (module := self.index.module_with(package) or module):
             return _Strings(StringTable({}, self._language), imports=None)
         lookup = (name or "R").rpartition(" ")[2] + ".string.{key}"
         return _Strings(
-            self._tables.of(modules[0] / "src/main/res"), lookup, (_STRING_RESOURCE, imported) if name else None
+            self._tables.of(module / "src/main/res"), lookup, (_STRING_RESOURCE, imported) if name else None
         )
 
     @cached_property

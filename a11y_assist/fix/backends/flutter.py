@@ -16,6 +16,7 @@ _TOOLTIP, _SEMANTIC_LABEL, _CHILD = Parameter("tooltip"), Parameter("semanticLab
 _ICON_BUTTON = re.compile(r"IconButton(\.(filled|filledTonal|outlined))?")
 _FLOATING = re.compile(r"FloatingActionButton(\.(small|large))?")
 _BUTTON = re.compile(r"(Text|Elevated|Outlined|Filled|Material|RawMaterial|Cupertino)Button(\.(tonal|filled))?")
+_ICON_CONSTANT = re.compile(r"Icons\w*\.\w")
 _GESTURE = re.compile(r"InkWell|InkResponse|GestureDetector")
 _STRINGS_IMPORT = re.compile(r"l10n|locali[sz]|i18n|intl|translat|strings|locale_keys", re.IGNORECASE)
 _CONTEXT = re.compile(r"\b(context|ctx)\b")
@@ -53,6 +54,10 @@ class Flutter(LookupToolkit[DartFile]):
             return Component(icon=(Parameter("", 0),), label=_SEMANTIC_LABEL)
         if name == "SvgPicture.asset":
             return Component(icon=(Parameter("", 0),), label=Parameter("semanticsLabel"))
+        if name.endswith("Icon") and _ICON_CONSTANT.search(call.whole.text):  # an icon set's own widget
+            return Component(
+                icon=(Parameter("icon", 0),), label=_SEMANTIC_LABEL if call.argument(_SEMANTIC_LABEL) else None
+            )
         return None
 
     def is_named_or_hidden(self, file: DartFile, call: Call, *, as_ancestor: bool) -> bool:

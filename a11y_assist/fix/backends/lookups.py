@@ -111,8 +111,7 @@ class LookupToolkit(Toolkit[File]):
 
     def _find_habit(self, package: Path) -> _Habit:
         paths = [path for path in self.paths if self.package_of(path.parent) == package]
-        stored = [path for path in self.index.paths(".arb", ".json", ".ts", ".js") if path.is_relative_to(package)]
-        tables = json_tables(self.index, package, stored, self._language)
+        tables = json_tables(self.index, package, self._language)
         if damaged := next((table for table in tables if table.unreadable), None):
             return _Habit(damaged, ())
         if tables:

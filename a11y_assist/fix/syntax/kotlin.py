@@ -22,7 +22,8 @@ from a11y_assist.fix.syntax.code import (
     text_of,
 )
 
-_BLOCKS = ("annotated_lambda", "lambda_literal", "block", "parenthesized_expression")
+_BLOCKS = ("annotated_lambda", "lambda_literal", "block", "parenthesized_expression", "annotated_expression")
+_NOT_DRAWN = ("lambda_parameters", "property_declaration", "annotation")
 _ANNOTATED_TYPE = re.compile(rb"@Composable(?=\s*\((?!\)\s*fun\b))")
 
 
@@ -49,7 +50,7 @@ class KotlinFile(CodeFile):
         if expression.type not in _BLOCKS:
             return None
         inside = children(expression.nodes[0])
-        return [self.expression(it) for it in inside if it.type not in ("lambda_parameters", "property_declaration")]
+        return [self.expression(it) for it in inside if it.type not in _NOT_DRAWN]
 
     def branches(self, expression: Expression) -> list[Expression]:
         node = expression.nodes[0]

@@ -19,12 +19,15 @@ MULTIPLATFORM_FOLDER = "composeResources"
 
 _MOKO_BASES = ("moko-resources/base", "MR/base")
 _LOCALE = re.compile(r"(?:values-)?(?!car$|hdr$)(?:b\+)?([a-z]{2,3}(?:-r[A-Z]{2}|(?:\+\w+)*))")
+_USING_STRINGS = ("layout", "menu", "navigation", "xml", "main")  # the last holds the manifest
 _CENTRAL = 4  # how many times the strings of its user a module needs to count as their home; set by judgement
 _NEW_FILE = b'<?xml version="1.0" encoding="utf-8"?>\n<resources>\n</resources>\n'
 
 
 class AndroidTable(StringTable):
     """One module's strings. `home` is the folder for new ones."""
+
+    MENTION = re.compile(rb"strings?[./](\w+)")
 
     def __init__(self, resources: Resources, home: Path, claimed: dict[str, str], language: str | None) -> None:
         """`claimed` holds the new strings of all modules, as one module's overrides another's of the same name."""
@@ -57,6 +60,11 @@ class AndroidTable(StringTable):
         assert isinstance(file, XmlFile)
         elements = [self.definition(Entry(key, text, True)) for key, text in texts.items()]
         return file.append([f"<!-- {remark} -->", *elements] if remark else elements)
+
+    def _users(self) -> Iterator[tuple[Path, bytes]]:
+        index = self._resources.index
+        resources = (it for it in index.paths(".xml") if it.parent.name.startswith(_USING_STRINGS))
+        return ((path, index.contents(path)) for path in (*index.paths(".kt", ".java"), *resources))
 
     def _translations(self) -> Iterator[Translation]:
         seen = {self._home.resolve()}

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from a11y_assist.fix.index import SourceIndex
+from a11y_assist.fix.index import SCRIPT_TYPES, SourceIndex
 from a11y_assist.fix.patch import Edit, SourceFile
 from a11y_assist.fix.syntax.jsx import JsxFile
 from a11y_assist.fix.tables.table import KEY_PREFIX, Entry, StringTable, Translation
@@ -22,8 +22,11 @@ _TEMPLATE = re.compile(rb"^template-arb-file:\s*[\"']?([^\s\"']+)", re.MULTILINE
 class JsonTable(StringTable):
     """A family of files, one for each locale. A nested string's key is its path, with dots."""
 
-    def __init__(self, index: SourceIndex, locales: Mapping[Path, str], default: Path, language: str | None) -> None:
-        self._index, self._locales, self._default = index, locales, default
+    def __init__(
+        self, index: SourceIndex, code: Sequence[Path], locales: Mapping[Path, str], default: Path, language: str | None
+    ) -> None:
+        """`code` is the package's, which may use the strings."""
+        self._index, self._code, self._locales, self._default = index, code, locales, default
         self._is_arb = default.suffix == ".arb"
         stored = self._load(default)
         super().__init__(dict(_flattened(stored or {})), language or locales[default])
@@ -49,6 +52,11 @@ class JsonTable(StringTable):
         if not self._in_camel_case:
             return super()._key(words, number)
         return KEY_PREFIX + "".join(map(str.capitalize, words)) + (str(number) if number > 1 else "")
+
+    def _users(self) -> Iterator[tuple[Path, bytes]]:
+        """Leaves out the code among the locale files, which is generated from them or holds them."""
+        folders = {path.parent for path in self._locales}
+        return ((it, self._index.contents(it)) for it in self._code if folders.isdisjoint(it.parents[:2]))
 
     def _translations(self) -> Iterator[Translation]:
         for path, locale in self._locales.items():
@@ -78,8 +86,10 @@ class JsonTable(StringTable):
         return stored if isinstance(stored, dict) else None
 
 
-def json_tables(index: SourceIndex, package: Path, paths: Sequence[Path], language: str | None) -> list[JsonTable]:
-    """Returns a table for each family of locale files among `paths`, the largest first."""
+def json_tables(index: SourceIndex, package: Path, language: str | None) -> list[JsonTable]:
+    """Returns a table for each family of locale files in a package, the largest first."""
+    paths = [path for path in index.paths(".arb", ".json", *_SCRIPTS) if path.is_relative_to(package)]
+    code = [path for path in index.paths(".dart", ".ts", *SCRIPT_TYPES) if path.is_relative_to(package)]
     families: dict[tuple[object, ...], dict[Path, str]] = defaultdict(dict)
     for path in paths:
         folders = path.relative_to(package).parts[:-1]
@@ -102,7 +112,7 @@ def json_tables(index: SourceIndex, package: Path, paths: Sequence[Path], langua
             return path.name == template, locales[path] == wanted, language_of_locale(locales[path]) == wanted
 
         default = max(locales, key=rank)
-        made = JsonTable(index, locales, default, language)
+        made = JsonTable(index, code, locales, default, language)
         made.is_default = any(rank(default)) or len(locales) == 1
         return made
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from a11y_assist.fix.patch import Edit, Patch, SourceFile
 from a11y_assist.fix.reasons import Reason
+from a11y_assist.fix.tables.mentions import Mentions
 from a11y_assist.language.catalogue import catalogue_language, in_english, translate
 from a11y_assist.language.detection import ENGLISH, detect_language, language_of_locale, script_of
 from a11y_assist.language.meanings import meaning_of, split_meaning
@@ -58,6 +59,9 @@ class Additions(NamedTuple):
 class StringTable:
     """This base class stores nothing, and stands for a project that writes its text as literals."""
 
+    MENTION: ClassVar = re.compile(rb"""[.'"]([A-Za-z_][\w.-]*)""")
+    """Finds the names in code that may hold a key."""
+
     def __init__(self, entries: Mapping[str, str], language: str | None = None) -> None:
         self.entries, self._stated_language = entries, language
         self.file: SourceFile | None = None
@@ -91,6 +95,11 @@ class StringTable:
                 found[_words(text)].append(key)
         found.pop((), None)
         return dict(found)
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        keys = {key for key in self.entries if not key.startswith(KEY_PREFIX)}
+        return Mentions(self.MENTION, keys, self._users())
 
     def entry_for(self, label: Suggestion) -> Entry | None:
         """Returns a string that says the same, or else a new one. None if the label is in another language."""
@@ -138,6 +147,10 @@ class StringTable:
     def definition(self, entry: Entry) -> str:
         """Returns the line that defines a string in this table's file."""
         return ""
+
+    def _users(self) -> Iterator[tuple[Path, bytes]]:
+        """Yields the files that may use its strings."""
+        return iter(())
 
     def _translations(self) -> Iterator[Translation]:
         return iter(())
