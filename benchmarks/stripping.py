@@ -48,7 +48,7 @@ class Stripped(NamedTuple):
         """Returns the strings that its code names. `item.name` and the like are data."""
         steps = [path.split(".") for path in re.findall(r"[\w.]+", self.label)]
         names = {".".join(path[start:]) for path in steps for start in range(len(path))}
-        return names & strings.keys() - {"name", "title", "label"}
+        return {key for key in strings if key in names or key.replace(".", "_") in names} - {"name", "title", "label"}
 
     def wordings(self, strings: Mapping[str, str]) -> set[tuple[str, ...]]:
         """Returns the words of each string that its code names or spells out."""

@@ -1,7 +1,7 @@
 """Reads the names in code as plain words: the icons `MoreVert` and `dots-vertical` both stand for "More options"."""
 
 import tomllib
-from collections.abc import Set
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,8 +56,8 @@ def labels_of(icon: Icon) -> list[str]:
     )
 
 
-def read_name(icon: Icon, cues: Set[str]) -> Reading | None:
-    """Returns what an icon's name stands for, given the words of its control's id and handler."""
+def read_name(icon: Icon, cues: Sequence[str]) -> Reading | None:
+    """Returns what an icon's name stands for, given the words of its control's id and handler, in order."""
     if not (icon_class := class_of(icon)):
         return None
     flag_words = set(id_words(icon.condition))
@@ -66,8 +66,9 @@ def read_name(icon: Icon, cues: Set[str]) -> Reading | None:
             of_password = icon_class == "visibility" and {"password", "pwd", "pass"} & {*cues, *flag_words}
             return Reading(flag["labels"][not icon.when] + " password" * bool(of_password), True, True)
     row = _TABLE["icons"][icon_class]
-    said = [label for label in row["labels"] if set(id_words(label)) - {"to", "as"} <= cues]
-    hinted = [label for label in row["labels"] if cues & set(_TABLE["cues"].get(label, "").split())]
-    if supported := said or hinted:
-        return Reading(max(supported, key=lambda label: label.count(" ")), True, True)
+    if said := [label for label in row["labels"] if set(id_words(label)) - {"to", "as"} <= set(cues)]:
+        return Reading(min(said, key=lambda label: (-label.count(" "), cues.index(id_words(label)[0]))), True, True)
+    for label in row["labels"]:
+        if any(word in cues for word in _TABLE["cues"].get(label, "").split()):
+            return Reading(label, True, True)
     return Reading(row["labels"][0], row.get("usual", True), is_vague=row.get("vague", False))

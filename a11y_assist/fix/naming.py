@@ -1,6 +1,6 @@
 """Suggests a label for a site from the source alone, by showing the model a small screen that is built from it."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -32,22 +32,9 @@ _DOUBTED = CONFIDENT - 0.05
 _DISPLAY = Box(0, 0, 720, 1280)
 _BUTTON = Box(600, 592, 600 + BUTTON_SIDE, 592 + BUTTON_SIDE)
 _PACKAGE = "app"
-_NOT_TELLING = {
-    None,
-    "open",
-    "show",
-    "hide",
-    "menu",
-    "select",
-    "enable",
-    "disable",
-    "skip",
-    "more_options",
-    "info",
-    "home",
-    "account",
-}
+_NOT_TELLING = {None, "more_options", *id_words("account disable enable hide home info menu open select show skip")}
 _SHORT_HANDLER = 4  # names: about one call
+_TELLING_NAMES = 16  # the rest of a long handler mostly tidies up; set by judgement
 
 
 class Namer:
@@ -78,10 +65,9 @@ class Namer:
         """Returns the model's label, without regard to the app's strings."""
         owner = site.owner.removesuffix("State")
         own_names = [site.id, *[owner] * owner.endswith(("Button", "Icon", "Action"))]
-        names = [*own_names, *site.handler]
-        cues = {word for name in names for word in spelled_out(name)}
+        cues = [word for name in (*own_names, *site.handler[:_TELLING_NAMES]) for word in spelled_out(name)]
         if list(site.handler[1:]) == ["false"]:  # as in `showDialog = false`
-            cues.add("dismiss")
+            cues.append("dismiss")
         if reading := read_name(icon, cues):
             words = [*id_words(reading.label), *telling_words(site.id)]
         else:
@@ -138,7 +124,7 @@ def _element(box: Box, class_name: str) -> Element:
     return Element(box, f"android.widget.{class_name}", widget, _PACKAGE)
 
 
-def _stems(words: Sequence[str] | Set[str]) -> frozenset[str]:
+def _stems(words: Sequence[str]) -> frozenset[str]:
     return frozenset(map(stem, words))
 
 
@@ -147,7 +133,7 @@ def _says(text: str, label: str) -> bool:
     return content_words(text) == content_words(label) or (meaning_of(text) or "") == meaning_of(label)
 
 
-def _corroborated(guess: Suggestion, reading: Reading, cues: Set[str]) -> Suggestion:
+def _corroborated(guess: Suggestion, reading: Reading, cues: Sequence[str]) -> Suggestion:
     """Trusts a guess that agrees with a clear reading of the icon's name."""
     agreeing = next((text for text in (guess.text, *guess.alternatives) if _says(text, reading.label)), None)
     if not (agreeing and reading.is_clear) or guess.copied:
@@ -165,7 +151,7 @@ def _reworded(guess: Suggestion, text: str, confidence: float, runners_up: Seque
 
 
 def _is_doubtful(
-    guess: Suggestion, reading: Reading | None, site: Site, own_words: Sequence[str], cues: Set[str]
+    guess: Suggestion, reading: Reading | None, site: Site, own_words: Sequence[str], cues: Sequence[str]
 ) -> bool:
     """Tells whether the source leaves a guess open, or speaks against it. `own_words` are the control's own name."""
     said = _stems(content_words(guess.text))

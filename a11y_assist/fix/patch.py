@@ -30,11 +30,8 @@ class SourceFile:
     data: bytes = field(repr=False)
     exists: bool = True
     """False for a file that a patch is to create."""
-
-    @property
-    def editable(self) -> bool:
-        """Whether it was understood well enough to be edited."""
-        return True
+    editable: bool = True
+    """Whether it was understood well enough to be edited."""
 
     @property
     def line_end(self) -> bytes:

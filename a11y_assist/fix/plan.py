@@ -143,4 +143,4 @@ class Planner:
             self._tables[site.strings] = None
             for entry in used:
                 site.strings.use(entry)
-        return Outcome(site, labels, reason, code_at(site, entries), used, [site.source_line])
+        return Outcome(site, labels, reason, code_at(site, entries, change), used, [site.source_line])

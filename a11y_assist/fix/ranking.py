@@ -100,7 +100,9 @@ class Ranker:
         same = self._strings.get(entry.key) if entry else None
         evidence = _Evidence(site, icon, guess, [it.text for it in (guess, same) if it])
         strings = dict.fromkeys(it for word in sorted(evidence.all) for it in self._by_word.get(word, ()))
-        found = [Candidate(it.text, {**self._wording(it, evidence), **self._use(it.key, site, icon)}) for it in strings]
+        found = [
+            Candidate(it.text, {**self._wording(it, evidence), **self._use(it, site, icon, evidence)}) for it in strings
+        ]
         if guess and not same:
             found.append(Candidate(guess.text, {**self._wording(_String.of("", guess.text), evidence), "new": 1}))
         return [*found, Candidate("", {"none": 1})]
@@ -135,15 +137,16 @@ class Ranker:
             "file_matched": self._rarity(evidence.file & both),
         }
 
-    def _use(self, key: str, site: Site, icon: Icon) -> Features:
+    def _use(self, string: _String, site: Site, icon: Icon, evidence: _Evidence) -> Features:
         """Describes where the app uses a string, and what for."""
-        mentions, path, at = self._table.mentions, site.file.path, self._position[key]
+        mentions, path, key, at = self._table.mentions, site.file.path, string.key, self._position[string.key]
         files, around = mentions.files(key), list(islice(mentions.surroundings(key), _MOST_MENTIONS))
         neighbours = self._keys[max(at - _NEIGHBOURS, 0) : at] + self._keys[at + 1 : at + 1 + _NEIGHBOURS]
         picture, folder = icon.name.encode(), path.parts[:-1]
         return {
             "unused": not files,
             "in_file": path in files,
+            "of_another_place": bool(files) and path not in files and not string.words <= evidence.all,
             "in_folder": any(it.parts[:-1] == folder and it != path for it in files),
             "neighbour_in_file": not mentions.keys_in(path).isdisjoint(neighbours),
             "labels_another": any(_AS_LABEL.search(before[-80:]) for before, _ in around),

@@ -14,7 +14,7 @@ from a11y_assist.screen import Widget
 from a11y_assist.screen.element import IMAGES, SCROLLERS, TEXT_VIEWS, TOGGLES, widget_of
 
 if TYPE_CHECKING:
-    from a11y_assist.fix.sites import Site
+    from a11y_assist.fix.sites import Change, Site
     from a11y_assist.fix.tracing import Tracer
 
 PLACEHOLDER = "TODO: say what this does"
@@ -59,7 +59,8 @@ def code_for(
         trace = tracer.trace(finding, screen)
         site = trace.sites[0] if trace.sites and not trace.obstacle else None
         if site and len(site.icons) == 1 and site.obstacle not in (Reason.NO_ATTRIBUTE, Reason.NO_PARAMETER):
-            return code_at(site, entries_for(site, [finding.offered_label]))
+            entries = entries_for(site, [finding.offered_label])
+            return code_at(site, entries, site.change(entries))
     return snippets(finding, varies=varies)
 
 
@@ -75,9 +76,9 @@ def entries_for(site: "Site", labels: Sequence[Suggestion | None]) -> list[Entry
     ]
 
 
-def code_at(site: "Site", entries: Sequence[Entry]) -> list[Snippet]:
+def code_at(site: "Site", entries: Sequence[Entry], change: "Change") -> list[Snippet]:
     """Returns the code for a site, and the strings that it needs."""
-    change, table = site.change(entries), site.strings
+    table = site.strings
     if site.obstacle is Reason.HAS_STATES and site.file.path.suffix == ".xml":
         return [Snippet(_KOTLIN, _BY_STATE)]
     pieces = [Snippet(str(site.source_line), change.code)]

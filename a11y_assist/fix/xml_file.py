@@ -67,10 +67,6 @@ class XmlFile(SourceFile):
     encoding: str = "utf-8"
     tags: list[Tag] = field(default_factory=list, repr=False)
 
-    @property
-    def editable(self) -> bool:
-        return not self.encoding.startswith("utf-16")
-
     def set_attribute(self, tag: Tag, name: str, value: str) -> Edit:
         """Sets an attribute such as `android:hint`, laid out like the tag's others."""
         attributes = list(self._attributes(tag))
@@ -117,13 +113,13 @@ def read_xml(path: Path) -> XmlFile:
 
 
 def parse_xml(path: Path, data: bytes) -> XmlFile:
-    file = XmlFile(path, data, encoding="utf-16" if b"\0" in data[:4] else "utf-8")
+    file = XmlFile(path, data, editable=b"\0" not in data[:4])  # edits are made for neither UTF-16 nor UTF-32
     parser = expat.ParserCreate(namespace_separator=" ")
     open_tags: list[Tag] = []
     declared: dict[str, str] = {}
 
     def declare_xml(_version: str, encoding: str | None, _standalone: int) -> None:
-        file.encoding = (encoding or file.encoding).lower() if file.editable else file.encoding
+        file.encoding = (encoding or file.encoding).lower()
 
     def declare_namespace(prefix: str | None, uri: str) -> None:
         if prefix:

@@ -6,16 +6,16 @@ A subclass says which components its toolkit has, and how its code gets at a str
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from a11y_assist.fix.backends.shapes import Shape, choice, icons_in, shape_of, spelled
 from a11y_assist.fix.index import SourceIndex
-from a11y_assist.fix.patch import Edit
+from a11y_assist.fix.patch import Edit, SourceFile
 from a11y_assist.fix.reasons import Reason
 from a11y_assist.fix.sites import Change, Icon, Site
 from a11y_assist.fix.syntax.code import CONTENT, REST, Binding, Call, CodeFile, Expression, Parameter, ancestors
@@ -34,6 +34,7 @@ _ROW_TITLE = re.compile(r"(name|title|label)$", re.IGNORECASE)
 _MOST_HANDLER_NAMES = 24
 _SHORT_HANDLER = 120  # characters: a statement or two
 _MOST_TEXTS = 3
+_RECENT_FILES = 2
 
 
 @dataclass(frozen=True)
@@ -92,26 +93,30 @@ class Wrapper(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class CodeSite(Site, Generic[File]):
-    code: File = field(repr=False)
+    """It keeps no syntax tree, which is a hundred times its file's size; the file is parsed again for a change."""
+
     toolkit: "Toolkit[File]" = field(repr=False)
-    target: Call = field(repr=False)
+    target: tuple[int, int]
+    """The byte range of the call that takes the label."""
     parameter: Parameter
     shape: Shape
     row_text: str = ""
     """An expression for the text of its row."""
 
     def change(self, entries: Sequence[Entry]) -> Change:
-        found = [self.toolkit.reference(self.code, self.target, entry) for entry in entries]
-        labels = [it.code if it else self.code.quoted(entry.text) for it, entry in zip(found, entries, strict=True)]
+        file = self.toolkit.file(self.file.path)
+        target = file.call_at(self.target)
+        found = [self.toolkit.reference(file, target, entry) for entry in entries]
+        labels = [it.code if it else file.quoted(entry.text) for it, entry in zip(found, entries, strict=True)]
         value = labels[0] if len(set(labels)) == 1 else spelled(self.shape, labels)
         if self.row_text:
-            value = self.code.joined(value, self.row_text)
-        code = self.code.spell_argument(self.parameter.name, value)
+            value = file.joined(value, self.row_text)
+        code = file.spell_argument(self.parameter.name, value)
         if None in found:
             return Change(code, obstacle=Reason.NO_STRING_ACCESS)
         edits = [edit for reference in found if reference for edit in reference.edits]
-        edits.append(self.code.set_argument(self.target, self.parameter, value))
-        return Change(code, edits, None if self.code.parses_with(edits) else Reason.NOT_EDITABLE)
+        edits.append(file.set_argument(target, self.parameter, value))
+        return Change(code, edits, None if file.parses_with(edits) else Reason.NOT_EDITABLE)
 
 
 class Toolkit(ABC, Generic[File]):
@@ -130,8 +135,9 @@ class Toolkit(ABC, Generic[File]):
 
     def __init__(self, index: SourceIndex) -> None:
         self.index = index
-        # A syntax tree is many times its file's size, so it lasts only while a site, wrapper or lookup holds it.
         self._files: WeakValueDictionary[Path, File] = WeakValueDictionary()
+        self.file: Callable[[Path], File] = lru_cache(_RECENT_FILES)(self._file)
+        self._sources: dict[Path, SourceFile] = {}
         self._wrappers: dict[str, list[Wrapper]] = defaultdict(list)
         self.unparsed: list[Path] = []
 
@@ -169,7 +175,8 @@ class Toolkit(ABC, Generic[File]):
     def is_skipped(self, file: File, call: Call) -> bool:
         return False
 
-    def file(self, path: Path) -> File:
+    def _file(self, path: Path) -> File:
+        """Parses a file, unless a wrapper or a lookup still holds it."""
         if (file := self._files.get(path)) is None:
             file = self._files[path] = self.parse(path, self.index.contents(path))
         return file
@@ -355,8 +362,7 @@ class Toolkit(ABC, Generic[File]):
             icons = icons_in(glyphs[0].shape)[:1] or [Icon()]
         row = _row_around(file, call)
         return CodeSite(
-            file=file,
-            code=file,
+            file=self._sources.setdefault(file.path, SourceFile(file.path, file.data, editable=file.editable)),
             toolkit=self,
             line=target.call.whole.nodes[0].start_point.row + 1,
             kind=call.name,
@@ -368,7 +374,7 @@ class Toolkit(ABC, Generic[File]):
             texts=self._texts_beside(file, call),
             in_row=row is not None,
             obstacle=obstacle,
-            target=target.call,
+            target=target.call.node.byte_range,
             parameter=target.component.label or self.LABEL,
             shape=target.shape,
             row_text=self._row_text(file, call, row) if row else "",

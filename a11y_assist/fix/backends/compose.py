@@ -58,7 +58,7 @@ class Compose(Toolkit[KotlinFile]):
     def __init__(self, tables: AndroidTables, language: str | None) -> None:
         super().__init__(tables.resources.index)
         self._tables, self._language = tables, language
-        self._strings_of, self._habit_of = cache(self._find_strings), cache(self._find_habit)
+        self._habit_of = cache(self._find_habit)
 
     def parse(self, path: Path, data: bytes) -> KotlinFile:
         return KotlinFile(path, data)
@@ -112,15 +112,14 @@ class Compose(Toolkit[KotlinFile]):
 
     def reference(self, file: KotlinFile, target: Call, entry: Entry) -> Reference | None:
         _, lookup, imports = self._strings_of(file)
-        if imports is None or (lookup and not entry.key.isidentifier()):
+        key = entry.key.replace(".", "_")
+        if imports is None or (lookup and not key.isidentifier()):
             return None
-        needed = (name.format(key=entry.key) for name in imports)
+        needed = (name.format(key=key) for name in imports)
         edits = [file.add_import(f"import {name}") for name in needed if not _sees(file, name)]
-        return Reference(
-            f"stringResource({lookup.format(key=entry.key)})" if lookup else file.quoted(entry.text), edits
-        )
+        return Reference(f"stringResource({lookup.format(key=key)})" if lookup else file.quoted(entry.text), edits)
 
-    def _find_strings(self, file: KotlinFile) -> _Strings:
+    def _strings_of(self, file: KotlinFile) -> _Strings:
         """Does as the file's module does, unless that would take another `R` than the file imports."""
         habit = self._habit_of(module_of(file.path))
         imported = next((it.source for it in file.imports if it.names == ("R",)), None)
@@ -147,8 +146,8 @@ class Compose(Toolkit[KotlinFile]):
         if ".R as " in imported:
             return self._android(imported, None)
         if holder == "MR" and (moko := self._tables.moko(module)):
-            imports = _imported("stringResource", [it for it in composables if b"MR." in it]), imported
-            return _Strings(moko, "MR.strings.{key}", imports if all(imports) else None)
+            function = _imported("stringResource", [it for it in composables if b"MR." in it])
+            return _Strings(moko, "MR.strings.{key}", (function, imported) if function and imported else None)
         return _Strings(literals, imports=None)
 
     def _android(self, imported: str, module: Path | None) -> _Strings:

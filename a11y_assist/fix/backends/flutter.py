@@ -89,7 +89,7 @@ class Flutter(LookupToolkit[DartFile]):
                 return Reference(before)
             if not (theirs.value and _CONTEXT.search(theirs.value.text)):
                 return None
-            before = "".join(theirs.value.text.split()) + before.removeprefix(lookup.root)
+            before = "".join(theirs.value.text.split()).replace(",)", ")") + before.removeprefix(lookup.root)
         elif not theirs and re.match(r"(?!t\.)[a-z_]\w*[.!]", before):  # a member that its class inherits
             is_same_class = lookup.file is file and file.owner(lookup.node) == file.owner(target.node)
             return Reference(before) if is_same_class else None

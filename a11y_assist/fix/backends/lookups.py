@@ -78,7 +78,6 @@ class LookupToolkit(Toolkit[File]):
         self._language = language
         self._habit_of: Callable[[Path], _Habit] = cache(self._find_habit)
         self.package_of: Callable[[Path], Path] = cache(self._find_package)
-        self._lookups_in: Callable[[File, StringTable], list[Lookup]] = cache(lambda *it: list(self._find_lookups(*it)))
 
     @abstractmethod
     def reach(self, file: File, target: Call, lookup: Lookup, others: Sequence[Lookup]) -> Reference | None:
@@ -119,7 +118,7 @@ class LookupToolkit(Toolkit[File]):
             with_ui = sorted(users, key=lambda path: not self.TEXTS.search(self.index.contents(path)))
             examples = [self.file(path) for path in with_ui[:_EXAMPLE_FILES]]
             found = {table: [it for file in examples for it in self._lookups_in(file, table)] for table in tables}
-            table = max(found, key=lambda it: (len(found[it]), it.is_default))
+            table = max(found, key=lambda it: (it.is_default and bool(found[it]), len(found[it])))
             forms = Counter(lookup[:2] for lookup in found[table])
             lookups = sorted(found[table], key=lambda lookup: -forms[lookup[:2]])
             return _Habit(table, lookups)
@@ -128,10 +127,10 @@ class LookupToolkit(Toolkit[File]):
         texts = {text: text for text in (it.decode(errors="replace") for it in literals)}
         return _Habit(StringTable(texts, self._language), () if any(map(_LIBRARIES.search, contents)) else None)
 
-    def _find_lookups(self, file: File, table: StringTable) -> Iterator[Lookup]:
+    def _lookups_in(self, file: File, table: StringTable) -> Iterator[Lookup]:
         for node in file.identifiers(_ACCESSOR):
             whole = file.chain(node).text
-            code = "".join(whole.split())
+            code = "".join(whole.split()).replace(",)", ")")
             if (match := _MESSAGE.fullmatch(whole)) and match[3] in table.entries:
                 yield Lookup(match[1], match[4] + _TEXT + match[6], file, node)
                 continue

@@ -127,21 +127,17 @@ class CodeFile(SourceFile, ABC):
     LOOPS: ClassVar[frozenset[str]]
 
     def __init__(self, path: Path, data: bytes) -> None:
-        super().__init__(path, data)
-        self.root = Parser(self.LANGUAGE).parse(self._readable(data)).root_node
+        self.root = self._parse(data)
+        is_utf8 = data.decode(errors="replace").encode() == data
+        super().__init__(path, data, editable=is_utf8 and not self.root.has_error)
         self._calls: dict[int, Call | None] = {}
         self._bindings: dict[int, list[Binding]] = {}
 
-    @property
-    def editable(self) -> bool:
-        return self._is_utf8 and not self.root.has_error
-
-    @cached_property
-    def _is_utf8(self) -> bool:
-        return self.data.decode(errors="replace").encode() == self.data
-
     def parses_with(self, edits: Iterable[Edit]) -> bool:
-        return not Parser(self.LANGUAGE).parse(self._readable(self.edited(set(edits)))).root_node.has_error
+        return not self._parse(self.edited(set(edits))).has_error
+
+    def _parse(self, data: bytes) -> Node:
+        return Parser(self.LANGUAGE).parse(self._readable(data)).root_node
 
     def _readable(self, data: bytes) -> bytes:
         """Returns what to give the parser: the same bytes at the same offsets, less what its grammar cannot read."""
@@ -165,6 +161,11 @@ class CodeFile(SourceFile, ABC):
         """Returns the calls that have a matching identifier as their name, or as a modifier or an attribute."""
         found = (self._call_with(node) for node in self.identifiers(pattern, within))
         return list(dict.fromkeys(filter(None, found)))
+
+    def call_at(self, span: tuple[int, int]) -> Call:
+        """Returns the call whose `node` has a byte range."""
+        inmost = self.root.descendant_for_byte_range(*span) or self.root
+        return next(filter(None, map(self._call, (inmost, *ancestors(inmost)))))
 
     def as_call(self, expression: Expression) -> Call | None:
         call = self._call(expression.nodes[-1])

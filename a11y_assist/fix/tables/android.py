@@ -27,7 +27,7 @@ _NEW_FILE = b'<?xml version="1.0" encoding="utf-8"?>\n<resources>\n</resources>\
 class AndroidTable(StringTable):
     """One module's strings. `home` is the folder for new ones."""
 
-    MENTION = re.compile(rb"strings?[./](\w+)")
+    MENTION = re.compile(rb"strings?[./]([\w.]+)")
 
     def __init__(self, resources: Resources, home: Path, claimed: dict[str, str], language: str | None) -> None:
         """`claimed` holds the new strings of all modules, as one module's overrides another's of the same name."""

@@ -15,7 +15,8 @@ class Mentions:
     """`pattern` finds each dotted name that may hold a key, such as `l10n.save` or `menu.save`."""
 
     def __init__(self, pattern: re.Pattern[bytes], keys: Set[str], files: Iterable[tuple[Path, bytes]]) -> None:
-        self._pattern, self._keys, self._keys_within = pattern, keys, lru_cache(4096)(self._find_keys)
+        self._pattern, self._keys_within = pattern, lru_cache(4096)(self._find_keys)
+        self._keys = {name: key for key in keys for name in (key.replace(".", "_"), key)}  # as `R.string` spells it
         self._places: dict[str, dict[Path, list[int]]] = defaultdict(dict)
         self._named: dict[Path, set[str]] = {}
         self._contents: dict[Path, bytes] = {}
@@ -51,4 +52,4 @@ class Mentions:
     def _find_keys(self, name: bytes) -> list[str]:
         steps = name.decode().split(".")[:_MOST_STEPS]
         runs = (".".join(steps[start:end]) for start, end in combinations(range(len(steps) + 1), 2))
-        return [run for run in runs if run in self._keys]
+        return [self._keys[run] for run in runs if run in self._keys]
