@@ -3,6 +3,7 @@
 It is a conditional logit model. `python -m benchmarks.fit_ranking` fits its weights, which are in ranking.toml.
 """
 
+import heapq
 import math
 import re
 import tomllib
@@ -31,6 +32,7 @@ _AS_LABEL = re.compile(rb"(?i)(description|tooltip|(semantics?|accessibility)Lab
 _FIRST_NAMES = 4  # of a handler: about one call
 _NEIGHBOURS = 3  # strings on each side in the table's file
 _MOST_MENTIONS = 20
+_MOST_CANDIDATES = 80
 
 Features = Mapping[str, float]
 
@@ -95,11 +97,12 @@ class Ranker:
         return sorted(((text, odds / total) for text, odds in wordings if text), key=lambda it: -it[1])
 
     def candidates(self, site: Site, icon: Icon, guess: Suggestion | None) -> list[Candidate]:
-        """Returns the strings that share a word with the site, the guess if no string says it, and none."""
+        """Returns the strings that share most with the site, the guess if no string says it, and none."""
         entry = guess and self._table.entry_for(guess)
         same = self._strings.get(entry.key) if entry else None
         evidence = _Evidence(site, icon, guess, [it.text for it in (guess, same) if it])
-        strings = dict.fromkeys(it for word in sorted(evidence.all) for it in self._by_word.get(word, ()))
+        sharing = dict.fromkeys(it for word in sorted(evidence.all) for it in self._by_word.get(word, ()))
+        strings = heapq.nlargest(_MOST_CANDIDATES, sharing, lambda it: _share(it.words | it.key_words, evidence.all))
         found = [
             Candidate(it.text, {**self._wording(it, evidence), **self._use(it, site, icon, evidence)}) for it in strings
         ]
