@@ -72,7 +72,7 @@ def _measure(
         return counts, ""
     plan.patch.write()
     again = _plan(after := Project(SourceIndex(root)), namer)
-    counts["broken"] = len({*after.unparsed, *after.index.problems} - {*before.unparsed, *before.index.problems})
+    counts["broken"] = len(set(after.problems) - set(before.problems))
     counts["second run"] = sum(not it.reason for it in again.outcomes)
     return counts, _link(plan, root.parent)
 

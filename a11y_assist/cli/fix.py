@@ -54,7 +54,7 @@ def fix(
     else:
         _print_diff(plan.patch, source_dir)
     told = account(plan, written=write) if output_format == "diff" else ()
-    for message in (*dict.fromkeys(project.index.problems), *project.unparsed, *told):
+    for message in (*project.problems, *told):
         notify(message)
     if project.index.problems or any(result.error for result in results):
         raise typer.Exit(BAD_INPUT)

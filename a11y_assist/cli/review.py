@@ -63,7 +63,7 @@ def review(
         project = open_project(static, labelling, screens)
         asked = site_questions(project, Namer(pipeline.predictor, pipeline.settings.config.labels))
         queue, failed = [_about_site(*item) for item in asked.items()], bool(project.index.problems)
-        for problem in (*dict.fromkeys(project.index.problems), *project.unparsed):
+        for problem in project.problems:
             notify(problem)
     else:
         results = screens.app_results(pipeline)

@@ -1,4 +1,7 @@
-"""Suggests a label for a site from the source alone, by showing the model a small screen that is built from it."""
+"""Suggests a label for a site from the source alone.
+
+The model guesses from a small screen that is built from the site, and one of the app's own strings may then outrank it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -64,14 +67,14 @@ class Namer:
     def guess(self, site: Site, icon: Icon) -> Suggestion | None:
         """Returns the model's label, without regard to the app's strings."""
         owner = site.owner.removesuffix("State")
-        own_names = [site.id, *[owner] * owner.endswith(("Button", "Icon", "Action"))]
+        own_names = [site.id, owner] if owner.endswith(("Button", "Icon", "Action")) else [site.id]
         cues = [word for name in (*own_names, *site.handler[:_TELLING_NAMES]) for word in spelled_out(name)]
         if list(site.handler[1:]) == ["false"]:  # as in `showDialog = false`
             cues.append("dismiss")
         if reading := read_name(icon, cues):
             words = [*id_words(reading.label), *telling_words(site.id)]
         else:
-            handler = (word for name in site.handler[:4] for word in telling_words(name))
+            handler = (word for name in site.handler[:_SHORT_HANDLER] for word in telling_words(name))
             words = [*telling_words(site.id), *name_words(icon.name), *handler]
         guess = self._ask(tuple(dict.fromkeys(words)), icon.file, () if reading else tuple(site.texts))
         if not guess:
@@ -154,13 +157,11 @@ def _is_doubtful(
     guess: Suggestion, reading: Reading | None, site: Site, own_words: Sequence[str], cues: Sequence[str]
 ) -> bool:
     """Tells whether the source leaves a guess open, or speaks against it. `own_words` are the control's own name."""
-    said = _stems(content_words(guess.text))
-    if reading and not reading.is_supported and _says(guess.text, reading.label):
-        is_open = reading.is_vague and (site.in_row or site.handler)
-        if is_open or not reading.is_clear:
-            return True
     if reading and reading.is_supported:
         return False
+    is_open = reading and (not reading.is_clear or (reading.is_vague and (site.in_row or site.handler)))
+    if reading and is_open and _says(guess.text, reading.label):
+        return True
     # Its name, or the one call that it makes, is of another action: `forward()` behind a reply arrow.
     called = (
         (word for name in site.handler for word in telling_words(name)) if len(site.handler) <= _SHORT_HANDLER else ()
@@ -168,5 +169,5 @@ def _is_doubtful(
     actions = {meaning_of(word) for word in (*own_words, *called)} - _NOT_TELLING
     if actions and guess.meaning not in actions:
         return True
-    is_grounded = reading or said & _stems(cues)
+    is_grounded = reading or _stems(content_words(guess.text)) & _stems(cues)
     return not is_grounded and any(len(word) > 3 for word in own_words)

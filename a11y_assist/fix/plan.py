@@ -14,6 +14,7 @@ from a11y_assist.fix.sightings import Sightings, gather
 from a11y_assist.fix.sites import Site
 from a11y_assist.fix.snippets import Snippet, code_at, entries_for, snippets
 from a11y_assist.fix.tables.table import Additions, Entry, StringTable
+from a11y_assist.fix.xml_file import Tag
 from a11y_assist.results import Finding, ScreenResult, Suggestion
 from a11y_assist.screen import Widget
 from a11y_assist.screen.element import RANGES, TOGGLES
@@ -52,7 +53,7 @@ class Planner:
         self._project, self._namer, self._with_guesses = project, namer, with_guesses
         self._patch = Patch(project.index.root, to_write=to_write)
         self._tables: dict[StringTable, None] = {}
-        self._captions: set[object] = set()
+        self._captions: set[Tag] = set()
 
     def from_source(self) -> Plan:
         """Plans for every nameless icon control that the source shows."""
@@ -107,16 +108,14 @@ class Planner:
         """Ties a control to the text view that shows its row's data, which a string could never follow."""
         caption = seen.caption(views)
         obstacle = site.obstacle or self._patch.obstacle(site.file)
-        is_input = site.widget in _NAMED_BY_CAPTION and isinstance(site, ViewSite)
+        is_input = isinstance(site, ViewSite) and site.widget in _NAMED_BY_CAPTION
         if obstacle or not (caption and is_input) or caption in self._captions:
             return Outcome(site, [seen.label], obstacle or Reason.ROW_DATA, source_lines=[site.source_line])
         assert isinstance(site, ViewSite)
         change = site.name_after(caption)
-        reason = change.obstacle or next(iter(() if seen.reviewed else objections(site, [seen.label])), None)
-        reason = None if reason is Reason.ROW_DATA else reason
-        if not (reason or seen.reviewed or self._with_guesses):
-            reason = Reason.NOT_REVIEWED
-        if not reason:
+        doubts = () if seen.reviewed else (it for it in objections(site, [seen.label]) if it is not Reason.ROW_DATA)
+        held = None if seen.reviewed or self._with_guesses else Reason.NOT_REVIEWED
+        if not (reason := _first(change.obstacle, *doubts, held)):
             self._captions.add(caption)
             self._patch.add(site.file, change.edits)
         line = SourceLine(site.file.path, caption.line)
@@ -127,7 +126,7 @@ class Planner:
         entries = entries_for(site, labels)
         change = site.change(entries)
         used = entries if change.uses_strings else []
-        reasons = (
+        reason = _first(
             site.obstacle if site.obstacle in (Reason.LABELLED, Reason.LABELLED_IN_CODE) else None,
             seen_against,
             *objections(site, labels),
@@ -137,10 +136,13 @@ class Planner:
             change.obstacle,
             None if self._with_guesses or is_reviewed(labels) else Reason.NOT_REVIEWED,
         )
-        reason = next(filter(None, reasons), None)
         if not reason:
             self._patch.add(site.file, change.edits)
             self._tables[site.strings] = None
             for entry in used:
                 site.strings.use(entry)
         return Outcome(site, labels, reason, code_at(site, entries, change), used, [site.source_line])
+
+
+def _first(*reasons: Reason | None) -> Reason | None:
+    return next(filter(None, reasons), None)

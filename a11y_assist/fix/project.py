@@ -1,6 +1,8 @@
 """An app's source, with a backend for each toolkit that it uses."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from a11y_assist.fix.index import SCRIPT_TYPES, SourceIndex
@@ -21,6 +23,7 @@ class Project:
         self.index, self._language = index, language
         self.resources = Resources(index)
         self._tables = AndroidTables(self.resources, language)
+        self._unparsed: list[Path] = []
 
     @property
     def has_user_interface(self) -> bool:
@@ -36,7 +39,11 @@ class Project:
     @cached_property
     def code_sites(self) -> list[Site]:
         """The nameless icon controls in Compose, Flutter and React Native."""
-        return [site for toolkit in self._toolkits for site in toolkit.sites]
+        sites: list[Site] = []
+        for toolkit in self._toolkits():
+            sites += toolkit.find_sites()
+            self._unparsed += toolkit.unparsed
+        return sites
 
     @property
     def sites(self) -> list[Site]:
@@ -44,24 +51,21 @@ class Project:
         return [*self.views.sites, *self.code_sites]
 
     @property
-    def unparsed(self) -> list[str]:
-        """A line for each file of code that was looked into and has a syntax error, or syntax that is too new."""
-        toolkits = self._toolkits if "code_sites" in vars(self) else ()
-        return [f"{path} does not parse, so it was left untouched." for it in toolkits for path in it.unparsed]
+    def problems(self) -> list[str]:
+        """A line for each file so far that could not be read, or whose syntax is wrong or too new for the grammar."""
+        unparsed = (f"{path} does not parse, so it was left untouched." for path in self._unparsed)
+        return [*dict.fromkeys(self.index.problems), *unparsed]
 
-    @cached_property
-    def _toolkits(self) -> "list[Toolkit[Any]]":
-        toolkits: list[Toolkit[Any]] = []
+    def _toolkits(self) -> "Iterator[Toolkit[Any]]":
         if self.index.paths(".kt"):
             from a11y_assist.fix.backends.compose import Compose
 
-            toolkits.append(Compose(self._tables, self._language))
+            yield Compose(self._tables, self._language)
         if self.index.paths(".dart"):
             from a11y_assist.fix.backends.flutter import Flutter
 
-            toolkits.append(Flutter(self.index, self._language))
+            yield Flutter(self.index, self._language)
         if self.index.paths(*SCRIPT_TYPES):
             from a11y_assist.fix.backends.react_native import ReactNative
 
-            toolkits.append(ReactNative(self.index, self._language))
-        return toolkits
+            yield ReactNative(self.index, self._language)

@@ -24,11 +24,8 @@ class SiteQuestion:
         """The guess in the words that a patch would give it: the project's own string, in its language."""
         if not (guess := self.guess):
             return None
-        entries = (self.site.strings.entry_for(replace(guess, text=it)) for it in (guess.text, *guess.alternatives))
-        texts = (
-            entry.text if entry else it for entry, it in zip(entries, (guess.text, *guess.alternatives), strict=True)
-        )
-        text, *others = dict.fromkeys(texts)
+        entries = {it: self.site.strings.entry_for(replace(guess, text=it)) for it in (guess.text, *guess.alternatives)}
+        text, *others = dict.fromkeys(entry.text if entry else words for words, entry in entries.items())
         return replace(guess, text=text, alternatives=tuple(others))
 
     @property

@@ -13,6 +13,10 @@ from a11y_assist.fix.tables.table import Entry, StringTable
 from a11y_assist.identity.locators import Selector
 from a11y_assist.screen import Widget
 
+# How much of its surroundings a site keeps; set by judgement.
+MOST_HANDLER_NAMES = 24
+MOST_TEXTS = 3
+
 
 class Icon(NamedTuple):
     """A picture that a control shows."""

@@ -13,6 +13,7 @@ from a11y_assist.results import Finding, Origin, ScreenResult, Surroundings
 from a11y_assist.screen import Element, Widget
 
 _THUMBNAIL = 96, 96
+_TEXTS = Widget.TEXT, Widget.VIEW  # a web page's text is in plain views
 _NEARBY_LEVELS = 3
 _NEARBY_NODES = 60  # which keeps the work linear
 
@@ -49,7 +50,7 @@ def _surroundings(element: Element) -> Surroundings:
         inside=ids(element.walk()),
         siblings=ids(above[0].children if above else ()),
         nearby=ids(nearby),
-        texts=tuple((it.id_name, spoken(it.text)) for it in nearby if it.widget is Widget.TEXT and spoken(it.text)),
+        texts=tuple((it.id_name, spoken(it.text)) for it in nearby if it.widget in _TEXTS and spoken(it.text)),
     )
 
 

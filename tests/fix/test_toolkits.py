@@ -95,6 +95,7 @@ def test_compose_reuses_a_string_and_adds_its_imports():
             "items(notes) { note -> Row { Text(note.title)\nIconButton({}) { Icon(Icons.Filled.Delete, null) } } }",
             'Delete, "${stringResource(R.string.remove)}, ${note.title}")',
         ),
+        ('IconButton({}) { @Suppress("A") Icon(Icons.Filled.Delete, null) }', "stringResource(R.string.remove))"),
         (
             'Icon(Icons.Filled.Close, null, Modifier.clickable { query = "" })',
             "Close, stringResource(R.string.a11y_clear), Modifier",
@@ -232,6 +233,7 @@ def test_flutter_uses_the_packages_own_lookup_and_fills_its_locales():
             "return ListTile(title: Text(note.name), trailing: IconButton(icon: Icon(Icons.edit))); })",
             "tooltip: 'Edit, ${note.name}'",
         ),
+        ("IconButton(icon: PhosphorIcon(PhosphorIconsLight.trash))", "tooltip: 'Delete', icon"),
         ("Tooltip(message: 'Mine', child: IconButton(icon: Icon(Icons.share)))", None),
         ("IconButton(icon: Icon(Icons.share, semanticLabel: 'Mine'))", None),
         ("ExcludeSemantics(child: IconButton(icon: Icon(Icons.share)))", None),

@@ -111,6 +111,13 @@ def test_a_rows_switch_is_named_by_the_rows_text_view_and_not_by_its_data():
     assert '"@+id/time" android:labelFor="@+id/go"' in read(MAIN) and read(VALUES) == strings()
 
 
+def test_a_web_pages_text_is_data_even_after_review():
+    write({MAIN: layout('<FrameLayout android:id="@+id/go" />'), VALUES: strings()})
+    page = node("WebView", cell(1), node("View", cell(1), text="hello"))
+    reviewed(page, node("FrameLayout", cell(0), id="go", clickable=True), go="hello")
+    assert apply() == ["row_data"]
+
+
 def test_an_id_is_traced_only_to_views_of_the_same_kind():
     form = layout('<TextView android:labelFor="@id/go" />', '<EditText android:id="@+id/go" />')
     others = {"fab": '<a.FloatingActionButton android:id="@+id/go" />', "view": '<TextView android:id="@+id/go" />'}

@@ -10,18 +10,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple
 from weakref import WeakValueDictionary
 
 from a11y_assist.fix.backends.shapes import Shape, choice, icons_in, shape_of, spelled
 from a11y_assist.fix.index import SourceIndex
 from a11y_assist.fix.patch import Edit, SourceFile
 from a11y_assist.fix.reasons import Reason
-from a11y_assist.fix.sites import Change, Icon, Site
-from a11y_assist.fix.syntax.code import CONTENT, REST, Binding, Call, CodeFile, Expression, Parameter, ancestors
+from a11y_assist.fix.sites import MOST_HANDLER_NAMES, MOST_TEXTS, Change, Icon, Site
+from a11y_assist.fix.syntax.code import CONTENT, REST, Binding, Call, CodeFile, Expression, File, Parameter, ancestors
 from a11y_assist.fix.tables.table import Entry, StringTable
-
-File = TypeVar("File", bound=CodeFile)
 
 _WRAPPER_DEPTH = 4
 _HANDLER = re.compile(r"on(Click|Press|Pressed|Tap|CheckedChange|[A-Z]\w*(Click|Press|Pressed|Tap))")
@@ -31,9 +29,7 @@ _EMPTIES = re.compile(r"""[=(]\s*(""|'')""")
 _ROW_BUILDER = re.compile(r"(.*\.)?(items|itemsIndexed|forEach|forEachIndexed|map|mapIndexed|itemBuilder|renderItem)")
 _POPUP = re.compile(r"(Dropdown|DropdownMenu|Dialog|Popup)$")  # it is drawn in a window of its own
 _ROW_TITLE = re.compile(r"(name|title|label)$", re.IGNORECASE)
-_MOST_HANDLER_NAMES = 24
 _SHORT_HANDLER = 120  # characters: a statement or two
-_MOST_TEXTS = 3
 _RECENT_FILES = 2
 
 
@@ -185,8 +181,7 @@ class Toolkit(ABC, Generic[File]):
     def paths(self) -> list[Path]:
         return self.index.paths(*self.SUFFIXES)
 
-    @cached_property
-    def sites(self) -> list[CodeSite[File]]:
+    def find_sites(self) -> list[CodeSite[File]]:
         """Looks again at the callers of each wrapper that it finds, until it finds no more."""
         contents = {path: self.index.contents(path) for path in self.paths}
         todo = [path for path, data in contents.items() if self.PICTURES.search(data) and self.CONTROLS.search(data)]
@@ -384,8 +379,9 @@ class Toolkit(ABC, Generic[File]):
         code = self.handler_code(file, call, component)
         names = [file.expression(node).text for it in code for node in file.identifiers(_NAME, it)]
         names = [name for name in names if name not in ("prev", "prevState")]  # React's name for a state's old value
-        empties = ["clear"] * any(len(it.text) < _SHORT_HANDLER and _EMPTIES.search(it.text) for it in code)
-        return (*names[:_MOST_HANDLER_NAMES], *empties, *component.own_handler)
+        if any(len(it.text) < _SHORT_HANDLER and _EMPTIES.search(it.text) for it in code):
+            names.append("clear")
+        return (*names[:MOST_HANDLER_NAMES], *component.own_handler)
 
     def handler_code(self, file: File, call: Call, component: Component) -> list[Expression]:
         """Returns the arguments that a tap runs."""
@@ -396,7 +392,7 @@ class Toolkit(ABC, Generic[File]):
         values = (_text_of(file, text) for text in file.calls(self.TEXTS, parent.node)) if parent else ()
         entries = self.strings(file).entries
         texts = (it.literal or entries.get("".join(re.findall(r"\w+", it.text)[-1:])) for it in values if it)
-        return [text for text in texts if text][:_MOST_TEXTS]
+        return [text for text in texts if text][:MOST_TEXTS]
 
     def _row_text(self, file: File, call: Call, row: Expression) -> str:
         """Returns the `item.name` that the row shows, if the control's own arguments can safely use it too."""

@@ -89,7 +89,7 @@ class Flutter(LookupToolkit[DartFile]):
                 return Reference(before)
             if not (theirs.value and _CONTEXT.search(theirs.value.text)):
                 return None
-            before = "".join(theirs.value.text.split()).replace(",)", ")") + before.removeprefix(lookup.root)
+            before = theirs.value.compact + before.removeprefix(lookup.root)
         elif not theirs and re.match(r"(?!t\.)[a-z_]\w*[.!]", before):  # a member that its class inherits
             is_same_class = lookup.file is file and file.owner(lookup.node) == file.owner(target.node)
             return Reference(before) if is_same_class else None
@@ -101,20 +101,11 @@ class Flutter(LookupToolkit[DartFile]):
 
     def _imports(self, file: DartFile, lookup: Lookup, others: Sequence[Lookup]) -> list[Edit] | None:
         """Returns the imports that a lookup needs: those for strings that most of its users have."""
-        getter = (
-            re.compile(rf"\bget {lookup.before.rstrip('.').rpartition('.')[2]}\b".encode())
-            if "(" not in lookup.before
-            else None
-        )
+        getter = f"get {lookup.before.rstrip('.').rpartition('.')[2]} ".encode()
 
         def is_extension(library: Path | str) -> bool:
             """Tells whether a file defines the `l10n` of `context.l10n`."""
-            return bool(
-                getter
-                and isinstance(library, Path)
-                and library.is_file()
-                and getter.search(self.index.contents(library))
-            )
+            return isinstance(library, Path) and library.is_file() and getter in self.index.contents(library)
 
         users = {it.file for it in others if it[:2] == lookup[:2]}
         imports = [(self._library(user, it), user, it) for user in users for it in user.imports]

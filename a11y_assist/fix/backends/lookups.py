@@ -32,6 +32,7 @@ _MESSAGE = re.compile(  # react-intl's
 )
 _TEXT = "<text>"
 _LIBRARIES = re.compile(rb"AppLocalizations|easy_localization|useTranslation|react-intl|@lingui|i18n")
+_LARGE_PACKAGE = 100  # files; there, one with a single `t(` is too poor an example
 _EXAMPLE_FILES = 40  # enough to see a package's habits, and few enough to parse in a moment
 
 
@@ -114,7 +115,8 @@ class LookupToolkit(Toolkit[File]):
         if damaged := next((table for table in tables if table.unreadable), None):
             return _Habit(damaged, ())
         if tables:
-            users = (path for path in paths if len(_ACCESSOR.findall(self.index.contents(path))) > (len(paths) > 100))
+            least = 2 if len(paths) > _LARGE_PACKAGE else 1
+            users = (path for path in paths if len(_ACCESSOR.findall(self.index.contents(path))) >= least)
             with_ui = sorted(users, key=lambda path: not self.TEXTS.search(self.index.contents(path)))
             examples = [self.file(path) for path in with_ui[:_EXAMPLE_FILES]]
             found = {table: [it for file in examples for it in self._lookups_in(file, table)] for table in tables}
@@ -129,11 +131,11 @@ class LookupToolkit(Toolkit[File]):
 
     def _lookups_in(self, file: File, table: StringTable) -> Iterator[Lookup]:
         for node in file.identifiers(_ACCESSOR):
-            whole = file.chain(node).text
-            code = "".join(whole.split()).replace(",)", ")")
-            if (match := _MESSAGE.fullmatch(whole)) and match[3] in table.entries:
+            whole = file.chain(node)
+            if (match := _MESSAGE.fullmatch(whole.text)) and match[3] in table.entries:
                 yield Lookup(match[1], match[4] + _TEXT + match[6], file, node)
                 continue
+            code = whole.compact
             if match := _QUOTED_KEY.fullmatch(code):
                 if match[3] in table.entries:
                     yield Lookup(match[1], match[4], file, node)

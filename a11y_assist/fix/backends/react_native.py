@@ -76,7 +76,7 @@ class ReactNative(LookupToolkit[JsxFile]):
         name = call.name.partition(".")[0]
         paths = self._by_name.get(name) or self._by_name.get(PurePosixPath(source).name, [])
         label = _LABEL if paths and all(_PASSES_LABEL.search(self.index.contents(it)) for it in paths) else None
-        captions = (*_CAPTIONS, "title", "label", "text", *[_LABEL.name] * (not label))
+        captions = (*_CAPTIONS, "title", "label", "text") + (() if label else (_LABEL.name,))
         icon = Parameter("icon"), Parameter("iconName")
         if call.argument(*icon) and not call.argument(CONTENT):
             return Component(True, icon=icon, label=label, captions=captions)

@@ -6,13 +6,11 @@ Filling the holes with labels gives an expression that follows the icon: `if (pl
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 from a11y_assist.fix.sites import Icon
-from a11y_assist.fix.syntax.code import CodeFile, Expression
+from a11y_assist.fix.syntax.code import CodeFile, Expression, File
 
 Shape = tuple[str | Icon, ...]
-File = TypeVar("File", bound=CodeFile)
 
 _FLAG = re.compile(r"(!?)\s*[\w.?!]*?(\w+?)(?:\.value)?(?:\(\))?")
 

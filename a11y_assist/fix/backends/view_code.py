@@ -11,6 +11,7 @@ import tree_sitter_kotlin
 from tree_sitter import Language, Node, Parser
 
 from a11y_assist.fix.index import Declaration, SourceIndex
+from a11y_assist.fix.sites import MOST_HANDLER_NAMES
 from a11y_assist.fix.syntax.code import ancestors, children, descendants, text_of
 
 _PICTURE = rb"setImage(?:Resource|Drawable|Level|Bitmap|URI|Icon)|setIcon(?:Resource)?|setNavigationIcon|into|load"
@@ -28,7 +29,6 @@ _LAYOUT = re.compile(rb"\bR\.(?:layout|menu)\.(\w+)|\b(\w+)Binding\b|synthetic\.
 _DRAWABLE = re.compile(r"\bR\.drawable\.(\w+)")
 _NAMING = ("assignment", "assignment_expression", "variable_declarator", "property_declaration", "field_declaration")
 _FUNCTIONS = ("method_declaration", "function_declaration")
-_MOST_HANDLER_NAMES = 24
 
 
 @dataclass
@@ -100,7 +100,7 @@ def _use(kind: str | None, node: Node) -> Use:
         return Use(described=kind == "described", gets_text=kind == "text")
     call = next((it for it in ancestors(node) if it.type in ("call_expression", "method_invocation")), None)
     names = (text_of(it) for it in descendants(children(call)[-1], "identifier")) if call else ()
-    return Use(tapped=True, handler=list(islice(names, _MOST_HANDLER_NAMES)))
+    return Use(tapped=True, handler=list(islice(names, MOST_HANDLER_NAMES)))
 
 
 def _variables(data: bytes, root: Node) -> Iterator[tuple[str, str]]:

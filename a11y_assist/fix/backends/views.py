@@ -11,7 +11,7 @@ from a11y_assist.fix.backends.view_code import Use, ViewCode
 from a11y_assist.fix.index import Declaration
 from a11y_assist.fix.reasons import Reason
 from a11y_assist.fix.resources import Resources, caption_key, has_states
-from a11y_assist.fix.sites import Change, Icon, Site
+from a11y_assist.fix.sites import MOST_TEXTS, Change, Icon, Site
 from a11y_assist.fix.tables.android import AndroidTables
 from a11y_assist.fix.tables.table import Entry
 from a11y_assist.fix.xml_file import ANDROID, APP, TOOLS, Tag, XmlFile, id_name
@@ -24,7 +24,6 @@ _ICON_ATTRIBUTES = ("srcCompat", "src", "icon", "button", "drawableStart", "draw
 _PICTURE = re.compile(r"@(?:android:)?(?:drawable|mipmap)/(\w+)|\?(?:android:)?(?:attr/)?(\w+)")
 _NOT_VIEWS = ("include", "fragment", "ViewStub", "group", "menu", "merge", "layout", "data", "variable")
 _NAVIGATION = "navigationContentDescription"
-_MOST_TEXTS = 3
 
 
 @dataclass(eq=False, kw_only=True)
@@ -89,11 +88,10 @@ class Views:
         """Returns the picture of a view or, for a layout, of the uppermost image in it."""
         images = (it for it in reversed(list(declaration.tag.walk())) if widget_of(it.name) in IMAGES)
         for tag in (declaration.tag, *images):
-            names = (*_ICON_ATTRIBUTES, *["background"] * (widget_of(tag.name) in (*IMAGES, Widget.BUTTON)))
-            if icon := next(
-                filter(None, (self._icon(self.resources.value(tag, it), declaration) for it in names)), None
-            ):
-                return icon
+            is_picture = widget_of(tag.name) in (*IMAGES, Widget.BUTTON)
+            for name in (*_ICON_ATTRIBUTES, "background") if is_picture else _ICON_ATTRIBUTES:
+                if icon := self._icon(self.resources.value(tag, name), declaration):
+                    return icon
         return Icon()
 
     @cached_property
@@ -123,13 +121,16 @@ class Views:
         tag, own = declaration.tag, widget_of(declaration.tag.name)
         widget = shown_as if own in (Widget.VIEW, Widget.LAYOUT) or navigation else own
         use = self._code.use_of(declaration)
-        for inner in islice(tag.walk(), 1, 1 if navigation else None):
-            if widget_of(inner.name) in IMAGES and (theirs := self._code.use_of(Declaration(declaration.file, inner))):
+        for inner in tag.walk():
+            if inner is not tag and widget_of(inner.name) in IMAGES and not navigation:
+                theirs = self._code.use_of(Declaration(declaration.file, inner))
                 use.add(Use(described=theirs.described, gets_picture=theirs.gets_picture, pictures=theirs.pictures))
-        attribute = "title" if declaration.in_menu else "hint" if widget is Widget.FIELD else "contentDescription"
-        attribute = _NAVIGATION if navigation else attribute
-        given = self._icon(self.resources.value(tag, "navigationIcon"), declaration) if navigation else None
-        icon = (given or Icon("up")) if navigation else self.icon_of(declaration)
+        if navigation:
+            attribute = _NAVIGATION
+            icon = self._icon(self.resources.value(tag, "navigationIcon"), declaration) or Icon("up")
+        else:
+            attribute = "title" if declaration.in_menu else "hint" if widget is Widget.FIELD else "contentDescription"
+            icon = self.icon_of(declaration)
         if not icon.name and len(use.pictures) == 1:
             icon = self._icon(f"@drawable/{min(use.pictures)}", declaration) or icon
         return ViewSite(
@@ -140,7 +141,7 @@ class Views:
             icons=[icon],
             id="" if navigation else tag.id,
             handler=[*re.findall(r"\w+", tag.android("onClick") or ""), *use.handler],
-            texts=list(islice(self._texts_beside(tag), _MOST_TEXTS)),
+            texts=list(islice(self._texts_beside(tag), MOST_TEXTS)),
             widget=widget,
             in_row=bool(re.search(r"item|row|cell|list_?entry", declaration.file.path.stem)),
             obstacle=self._obstacle(declaration, attribute, widget, icon, use),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 from tree_sitter import Language, Node, Parser
 
@@ -39,10 +39,14 @@ class Expression(NamedTuple):
         return self.nodes[0].type if len(self.nodes) == 1 else ""
 
     @property
+    def compact(self) -> str:
+        """Its text on one line, without the spaces and the trailing commas that a formatter adds."""
+        return "".join(self.text.split()).replace(",)", ")")
+
+    @property
     def path(self) -> list[str]:
         """The names in `a.b.c`. Empty for any other expression."""
-        text = "".join(self.text.split())
-        return text.split(".") if _PATH.fullmatch(text) else []
+        return self.compact.split(".") if _PATH.fullmatch(self.compact) else []
 
     @property
     def literal(self) -> str | None:
@@ -279,6 +283,9 @@ class CodeFile(SourceFile, ABC):
         if node.id not in self._calls:
             self._calls[node.id] = self._read_call(node)
         return self._calls[node.id]
+
+
+File = TypeVar("File", bound=CodeFile)
 
 
 def ancestors(node: Node) -> Iterator[Node]:

@@ -87,7 +87,9 @@ class DartFile(CodeFile):
     def _runs(self, nodes: Iterable[Node]) -> list[Expression]:
         runs: list[list[Node]] = []
         for node in nodes:
-            runs[-1].append(node) if runs and node.type in _STEPS else runs.append([node])
+            if not runs or node.type not in _STEPS:
+                runs.append([])
+            runs[-1].append(node)
         return [self.expression(*run) for run in runs]
 
     def _imports(self) -> Iterator[Import]:
