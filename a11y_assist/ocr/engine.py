@@ -5,6 +5,8 @@ memory plan for each width of line.
 """
 
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,6 +25,7 @@ _LINE_WIDTH, _LINE_HEIGHT = 320, 48  # the recogniser's training size
 _MOST_PADDING = 48
 """RapidOCR pads to the full width. Of 393 short texts in training screens, this reads as many in 70% of the time."""
 _WIDEST_LINE = 4000
+_THREADS = min(4, os.cpu_count() or 1)  # set by judgement: each needs memory of its own
 _FAINTEST_READING = 0.5  # RapidOCR's default
 _SURE = 0.85  # set by judgement: below it, a control's "words" are often a glyph misread
 
@@ -44,8 +47,11 @@ def all_lines(image: Image.Image, quick: bool) -> list[TextLine]:
     """Also gives the lines that it finds but cannot read, such as those in another script."""
     from a11y_assist.ocr.detection import find_lines
 
-    boxes = find_lines(_network(_DETECTOR), image, quick)
-    return [TextLine(box, *_recognise(image.crop(box))) for box in boxes if not box.empty]
+    boxes = [box for box in find_lines(_network(_DETECTOR), image, quick) if not box.empty]
+    if boxes:
+        _recogniser()  # loads it once, before the threads ask for it
+    with ThreadPoolExecutor(_THREADS) as pool:  # someone may be waiting to hear a whole page
+        return list(pool.map(lambda box: TextLine(box, *_recognise(image.crop(box))), boxes))
 
 
 def read_line(image: Image.Image) -> str:
