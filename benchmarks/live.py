@@ -1,6 +1,6 @@
 """Measures `watch` through real adb, on the stand-in as a networked phone with TalkBack on. Needs espeak-ng and sox.
 
-    python -m benchmarks.live [walk] [latency] [idle] [endurance] [--screens FOLDER --dpi N]
+    python -m benchmarks.live [walk] [latency] [speech] [idle] [endurance] [--screens FOLDER --dpi N]
 
 The stand-in answers at once, so the figures are this program's share: a real device adds its own dump and screenshot.
 """
@@ -25,6 +25,7 @@ import psutil
 from a11y_assist.sources import DEMO_FOLDER, build_screen
 from a11y_assist.watch.narration import Narrator
 from device import Fault, Slide, StandIn, load_slides
+from device.pictures import encode
 from device.rig import Rig, wait_until
 from device.sound import SoundTap
 from device.watcher import COMMAND, Watcher
@@ -32,6 +33,8 @@ from device.watcher import COMMAND, Watcher
 PHONE = (Fault.REAL_PHONE, Fault.NETWORK_UP, Fault.TALKBACK)
 FAULT_EVERY = 100
 _WARM_UP = 0.2
+_LOOKING_SECONDS = 0.3
+_SLOWEST_SHOWN = 5
 _COUNTING_MODEL_CALLS = """
 import sys
 from a11y_assist.cli import main
@@ -70,27 +73,49 @@ def walk(_: Sequence[Slide], options: argparse.Namespace) -> None:
 
 
 def latency(slides: Sequence[Slide], options: argparse.Namespace) -> None:
-    chance = random.Random(0)
-    printed, heard = [], []
+    """Times each change to its printed line, showing every screen at least once."""
+    chance, printed = random.Random(0), []
+    with Rig() as rig:
+        standin = rig.plug(slides, dpi=options.dpi, faults=PHONE)
+        with Watcher("--device", standin.serial) as watcher:
+            watcher.out.until("Screen:")
+            for slide in itertools.islice(itertools.cycle(slides), 1, 1 + max(options.samples, len(slides) - 1)):
+                if slide.picture:  # a phone has its frame ready, where the stand-in has a file to decode
+                    encode(slide.picture, "raw", secure=False)
+                time.sleep(_LOOKING_SECONDS + chance.uniform(0, 0.1))  # so that changes fall anywhere between two polls
+                watcher.out.so_far()  # the last screen's findings, which may hold the words looked for
+                changed = time.monotonic()
+                standin.advance()
+                heading = watcher.out.until("Screen:")[-1]
+                printed.append((watcher.out.arrived - changed, heading))
+    print(f"latency, {len(printed)} changes, at a load average of {psutil.getloadavg()[0]:.1f}")
+    print(_disturbance([standin]))
+    print(f"  change to printed line: {_spread([seconds for seconds, _ in printed])}")
+    for seconds, heading in sorted(printed, reverse=True)[:_SLOWEST_SHOWN]:
+        print(f"    {seconds * 1000:.0f} ms  {heading}")
+
+
+def speech(slides: Sequence[Slide], options: argparse.Namespace) -> None:
+    heard = []
     with tempfile.TemporaryDirectory() as folder, SoundTap(Path(folder)) as tap, Rig() as rig:
         standin = rig.plug(slides, dpi=options.dpi, faults=PHONE)
         with Watcher("--device", standin.serial, "--speak", env=tap.env) as watcher:
             watcher.out.until("Screen:")
             for _ in range(options.samples):
-                wait_until(lambda: time.monotonic() - tap.last_heard > 0.3, seconds=120)
-                time.sleep(chance.uniform(0, 0.1))  # so that changes fall anywhere between two polls
+                wait_until(lambda: time.monotonic() - tap.last_heard > _LOOKING_SECONDS, seconds=120)
                 tap.clear()
-                changed = time.monotonic()
+                watcher.out.so_far()
                 standin.advance()
                 watcher.out.until("Screen:")
                 wait_until(lambda: tap.first_heard)
-                printed.append(watcher.out.arrived - changed)
                 heard.append((tap.first_heard or 0) - watcher.out.arrived)
-    print(f"latency, {options.samples} changes, at a load average of {psutil.getloadavg()[0]:.1f}")
-    print(_disturbance([standin]))
-    for name, seconds in (("change to printed line", printed), ("printed line to first sound", heard)):
-        median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=20, method="inclusive")[-1]
-        print(f"  {name}: median {median * 1000:.0f} ms, 95th percentile {slow * 1000:.0f} ms")
+    print(f"speech, {options.samples} changes")
+    print(f"  printed line to first sound: {_spread(heard)}")
+
+
+def _spread(seconds: Sequence[float]) -> str:
+    median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=20, method="inclusive")[-1]
+    return f"median {median * 1000:.0f} ms, 95th percentile {slow * 1000:.0f} ms, worst {max(seconds) * 1000:.0f} ms"
 
 
 def idle(slides: Sequence[Slide], options: argparse.Namespace) -> None:
@@ -228,12 +253,12 @@ def _each_a_new_screen(slides: Sequence[Slide]) -> Iterator[Slide]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (walk, latency, idle, endurance)}
+    parts = {part.__name__: part for part in (walk, latency, speech, idle, endurance)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--screens", type=Path, default=DEMO_FOLDER, help="a folder of captures; the demo by default")
     parser.add_argument("--dpi", type=int, default=420)
-    parser.add_argument("--samples", type=int, default=60, help="changes timed for latency")
+    parser.add_argument("--samples", type=int, default=60, help="the fewest changes that are timed")
     parser.add_argument("--idle-seconds", type=int, default=20)
     parser.add_argument("--changes", type=int, default=5000, help="changes in the endurance run")
     parser.add_argument("--devices", type=int, default=3, help="stand-ins that share the endurance run")
