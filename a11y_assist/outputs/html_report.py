@@ -1,14 +1,16 @@
 """The audit as one self-contained page. Its template, style and script are in `page/`."""
 
 import re
+import tempfile
 from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -34,6 +36,8 @@ _MOST_APPS = 3
 _MOST_BADGES = 6
 _MOST_CROPS = 4
 _MOST_SITES = 3
+_PICTURE_BYTES_IN_MEMORY = 40 * 2**20
+"""About 700 screens' worth, so that a usual report does not depend on room in the temporary folder."""
 
 
 class _Anchors:
@@ -48,6 +52,23 @@ class _Anchors:
         return name if self._used[name] == 1 else f"{name}-{self._used[name]}"
 
 
+class _Pictures:
+    """Keeps the screenshots in a file until the page needs them, as those of thousands of screens fill the memory."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.spans: list[tuple[int, int]] = []
+        """Each screen's offset and length."""
+
+    def take(self, result: ScreenResult) -> ScreenResult:
+        self.spans.append((self._file.tell(), self._file.write(result.picture or b"")))
+        return replace(result, picture=None)
+
+    def url(self, offset: int, length: int) -> Markup:
+        self._file.seek(offset)
+        return Markup(f"data:image/jpeg;base64,{b64encode(self._file.read(length)).decode()}")
+
+
 class _Mark(NamedTuple):
     card: "_Card"
     box: Box
@@ -58,8 +79,9 @@ class _Mark(NamedTuple):
 class _Sheet:
     """A screen, with its problems drawn on it."""
 
-    def __init__(self, screen: ScreenResult, name: str, anchors: _Anchors) -> None:
+    def __init__(self, screen: ScreenResult, name: str, span: tuple[int, int], anchors: _Anchors) -> None:
         self.screen, self.name, self.title = screen, name, screen.title or screen.package or "Screen"
+        self.span, self.has_picture = span, span[1] > 0
         self.anchor = anchors.name("screen", screen.package, PureWindowsPath(screen.source).name, screen.title)
         self.checked = how_checked(screen)
         self.display = Box(0, 0, *screen.size)
@@ -67,10 +89,6 @@ class _Sheet:
         self.marks: list[_Mark] = []
         self.cards: Counter[_Card] = Counter()
         self._cards_at: dict[tuple[Box, str], dict[_Card, None]] = defaultdict(dict)
-
-    @property
-    def picture(self) -> Markup:
-        return Markup(f"data:image/jpeg;base64,{b64encode(self.screen.picture or b'').decode()}")
 
     @property
     def outlines(self) -> list[_Mark]:
@@ -131,7 +149,7 @@ def _crops(problem: Problem, sheets: list[_Sheet]) -> Iterator[_Crop]:
         caption = finding.label or (label.text if label else "")
         view = crop_around(finding.bounds, sheet.display)
         control = caption or bool(finding.row_text) or view
-        if view and sheet.screen.picture and control not in seen:
+        if view and sheet.has_picture and control not in seen:
             seen.add(control)
             yield _Crop(sheet, finding, view, caption)
 
@@ -147,8 +165,14 @@ class _Inline(NamedTuple):
 
 
 def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[str]:
-    summary, anchors = Summary(results, options.exploration), _Anchors()
-    sheets = [_Sheet(screen, name, anchors) for screen, name in zip(summary.screens, summary.names, strict=True)]
+    with tempfile.SpooledTemporaryFile(_PICTURE_BYTES_IN_MEMORY) as file:
+        pictures = _Pictures(file)
+        yield from _page(Summary(map(pictures.take, results), options.exploration), pictures, options)
+
+
+def _page(summary: Summary, pictures: _Pictures, options: ReportOptions) -> Iterator[str]:
+    anchors = _Anchors()
+    sheets = [_Sheet(*each, anchors) for each in zip(summary.screens, summary.names, pictures.spans, strict=True)]
     cards = [_Card(number, problem, sheets, anchors, options) for number, problem in enumerate(summary.problems, 1)]
     for card in cards:
         for occurrence in card.problem.occurrences:
@@ -167,6 +191,7 @@ def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[
         summary=summary,
         cards=cards,
         sheets=sheets,
+        picture_url=pictures.url,
         apps=apps,
         subject=wording.counted(len(apps), "app") if len(apps) > _MOST_APPS else ", ".join(apps),
         unfolded=len(sheets) <= _MOST_UNFOLDED,
