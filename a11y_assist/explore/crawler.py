@@ -11,6 +11,7 @@ from a11y_assist.explore.view import LAUNCH, Action, Kind, View, label_of, parts
 from a11y_assist.explore.worth import worth_of
 from a11y_assist.identity.screens import state_key
 from a11y_assist.outputs.exploration import Reason
+from a11y_assist.outputs.wording import quoted
 from a11y_assist.screen import Element, Screen, Widget
 
 # In steps, set by judgement. A launch may end a session that a tester signed in to, so there it is the last resort.
@@ -18,7 +19,6 @@ _LAUNCH_COST, _LAUNCH_COST_AFTER_TAKING_OVER = 2.0, 1e9
 _JITTER = 0.05
 _MOST_LOOKS = 3
 """How often a screen that changes by itself is looked at again before it is taken as it is."""
-_LONGEST_NAME = 40
 
 
 class Crawler:
@@ -184,7 +184,7 @@ def _is_checked(control: Element) -> bool:
 def _name(action: Action, element: Element, guesses: Guesses) -> str:
     """Names a control for people. A guess is marked as one."""
     if label := label_of(element) if action.kind is not Kind.SCROLL else "":
-        return f'"{label[: _LONGEST_NAME - 1]}…"' if len(label) > _LONGEST_NAME else f'"{label}"'
+        return quoted(label)
     name = f"#{element.id_name}" if element.id_name else "the {} at {},{}".format(element.widget, *element.box.centre)
     guess = guesses.get(element) if action.kind is Kind.TAP else None
     return f'{name} (suggested "{guess.text}")' if guess and guess.hedged else name

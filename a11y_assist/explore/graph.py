@@ -176,13 +176,13 @@ class Graph:
                 if after and after not in seen and self._misses[Move(state, action)] < _MOST_MISSES:
                     heapq.heappush(queue, (cost + 1, next(order), after, first or action))
 
-    def paths(self, start: State) -> Callable[[State], list[Move]]:
+    def paths(self, start: State | None) -> Callable[[State], list[Move]]:
         """Returns a function that gives the fewest moves from `start` to a state, or else those that first led there.
 
         Back is no short cut, as where it leads depends on the way that was taken.
         """
-        last: dict[State, Move | None] = {start: None}
-        waiting = deque([start])
+        last: dict[State, Move | None] = {start: None} if start else {}
+        waiting = deque(last)
         while waiting:
             for action, after in (state := waiting.popleft()).edges.items():
                 if after and after not in last and action != BACK:

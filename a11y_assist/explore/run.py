@@ -24,6 +24,7 @@ from a11y_assist.identity.locators import Locators
 from a11y_assist.identity.screens import state_key
 from a11y_assist.labels.team import with_team_labels
 from a11y_assist.outputs.exploration import Ending, Exploration, Incident, Mishap, Reason, Revisit, Untried
+from a11y_assist.outputs.wording import with_detail
 from a11y_assist.pipeline import Pipeline
 from a11y_assist.privacy.masks import with_masks
 from a11y_assist.results import Finding, ScreenResult
@@ -64,8 +65,8 @@ class _Kept(NamedTuple):
     result: ScreenResult
     screen: Screen | None
     """Without its screenshot, and only where it is to be compared."""
-    grey: bytes | None
-    """The screenshot, small enough to hold for hundreds of screens."""
+    grey: bytes
+    """The screenshot, if any, small enough to hold for hundreds of screens."""
 
     def usual(self) -> Screen | None:
         image = Image.open(io.BytesIO(self.grey)).convert("RGB") if self.grey else None
@@ -182,8 +183,7 @@ class Run:
         settings = self._pipeline.settings
         config = replace(settings.config, on=settings.config.on | _REVISIT_RULES)
         pipeline = Pipeline(replace(settings, config=config), self._pipeline.predictor)
-        start = graph.launched or self._crawler.start
-        path_to = graph.paths(start) if start else lambda _: []
+        path_to = graph.paths(graph.launched or self._crawler.start)
         order = {state: number for number, state in enumerate(graph.states.values())}
         paths = {state: path_to(state) for state in self._kept}
         revisitor = Revisitor(self._pilot, self._crawler, setting)
@@ -226,8 +226,8 @@ class Run:
         return not result.error
 
     def _steps(self) -> Callable[[State], tuple[str, ...]]:
-        graph, start = self._crawler.graph, self._crawler.start
-        path_to = graph.paths(start) if start else lambda _: []
+        start = self._crawler.start
+        path_to = self._crawler.graph.paths(start)
 
         def steps(state: State) -> tuple[str, ...]:
             path = path_to(state)
@@ -255,8 +255,7 @@ class Run:
         alike = (kept for it, kept in self._kept.items() if (it.screen, it.title) == (state.screen, state.title))
         if not (kept := self._kept.get(state) or next(alike, None)):
             return "a screen that was not audited"
-        number = kept.result.source.removeprefix(f"{self._driver.serial} ")
-        return f"{number} ({kept.result.title[:30]})" if kept.result.title else number
+        return with_detail(kept.result.source.removeprefix(f"{self._driver.serial} "), kept.result.title[:30])
 
 
 def _checked(pipeline: Pipeline, screen: Screen, source: str) -> ScreenResult:

@@ -92,14 +92,15 @@ class View:
 
     def _controls(self) -> Iterator[tuple[Kind, Element]]:
         for element in self.screen.elements:
-            usable = is_control(element) or _is_plain_row(element) or element.scrollable
-            if not (usable and element.enabled and element.visible) or self.screen.visibility.hidden(element):
+            takes_taps = is_control(element) or _is_plain_row(element)
+            usable = (takes_taps or element.scrollable) and element.enabled and element.visible
+            if not usable or self.screen.visibility.hidden(element):
                 continue
             if element.scrollable and self._may_scroll(element):
                 yield Kind.SCROLL, element
             if element.widget is Widget.FIELD and self.fill_for(element):
                 yield Kind.FILL, element
-            elif is_control(element) or _is_plain_row(element):
+            elif takes_taps:
                 yield Kind.TAP, element
 
     def _may_scroll(self, scroller: Element) -> bool:

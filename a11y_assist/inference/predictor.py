@@ -1,6 +1,7 @@
 """The predictor that runs an exported ONNX model."""
 
 from collections.abc import Set
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,11 +14,10 @@ from a11y_assist.inference.sync import in_sync
 from a11y_assist.inference.tree import group_lines
 from a11y_assist.inference.widgets import predict_widgets
 from a11y_assist.language.detection import ENGLISH
-from a11y_assist.language.meanings import language_of_label, meaning_of
 from a11y_assist.ocr.engine import TextLine, read_line
 from a11y_assist.privacy.ocr_text import could_be_secret
 from a11y_assist.privacy.words import names_secret
-from a11y_assist.results import CONFIDENT, PLAUSIBLE, Suggestion
+from a11y_assist.results import CONFIDENT, PLAUSIBLE, Origin, Suggestion
 from a11y_assist.screen import Box, Screen, Widget
 
 # The probability of the class `text` from which a control is read by OCR: likelier than not.
@@ -28,7 +28,6 @@ _MOST_LINES = 24
 _HEDGED = CONFIDENT - 0.05
 _WITHHELD = PLAUSIBLE - 0.1
 _NO_GLYPH = frozenset({Widget.FIELD, Widget.SLIDER, Widget.SPINNER})
-
 
 _SURE_OF_ICON = 0.6  # set by judgement
 # Material Design mirrors these in a right-to-left layout, but never media controls.
@@ -131,13 +130,7 @@ def _suggest(screen: Screen, inputs: ModelInput, index: int, guess: Guess) -> Su
         most = _WITHHELD
     else:
         most = _HEDGED if blank or inputs.nodes[index].crop == NO_CROP or screen.visibility.obscured(element) else 1.0
-    return Suggestion(
-        text=guess.text,
-        confidence=round(min(guess.confidence, most), 3),
-        icon="other" if glyphless or blank else guess.icon,
-        copied=guess.copied,
-        meaning=meaning_of(guess.text),
-        language=language_of_label(guess.text) if guess.copied else ENGLISH,
-        alternatives=guess.alternatives,
-        basis=guess.basis,
-    )
+    confidence, icon = round(min(guess.confidence, most), 3), "other" if glyphless or blank else guess.icon
+    suggestion = Suggestion.from_words(guess.text, confidence, icon, Origin.MODEL, copied=guess.copied)
+    language = suggestion.language if guess.copied else ENGLISH  # the model writes no other
+    return replace(suggestion, language=language, alternatives=guess.alternatives, basis=guess.basis)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from enum import Enum
 from typing import Any
 
-from a11y_assist.outputs.wording import counted
+from a11y_assist.outputs.wording import counted, with_detail
 from a11y_assist.screen import Box
 
 _MOST_NAMED = 12
@@ -65,7 +65,7 @@ class Incident:
 
     @property
     def sentence(self) -> str:
-        return f"{self.kind.value}{f' ({self.detail})' * bool(self.detail)}. {steps_sentence(self.steps)}"
+        return f"{with_detail(self.kind.value, self.detail)}. {steps_sentence(self.steps)}"
 
 
 @dataclass(frozen=True, slots=True)

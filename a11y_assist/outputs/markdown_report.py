@@ -29,7 +29,7 @@ def render(results: Iterable[ScreenResult], options: ReportOptions) -> Iterator[
     yield f"## Accessibility audit\n\n**{summary.headline}.** {' '.join(summary.remarks)}".rstrip() + "\n"
     if summary.problems:
         yield f"\n### {counted(len(summary.problems), 'problem')}, worst first\n\n"
-        room = _ROOM_FOR_PROBLEMS - 2 * _ROOM_FOR_EXPLORATION * bool(summary.exploration)
+        room = _ROOM_FOR_PROBLEMS - (2 * _ROOM_FOR_EXPLORATION if summary.exploration else 0)
         yield _items((_problem(problem, summary) for problem in summary.problems), room)
     if changes := summary.changed_labels:
         yield "\n### Labels changed since the baseline\n\n" + _items(map(_text, changes), _ROOM_FOR_CHANGES)

@@ -8,7 +8,7 @@ from itertools import groupby
 from math import log2
 from typing import NamedTuple
 
-from a11y_assist.outputs.wording import counted
+from a11y_assist.outputs.wording import counted, in_rows
 from a11y_assist.results import Finding, Remedy, ScreenResult, Severity
 
 # Set by judgement: a fault that keeps a screen reader's user from a task weighs three that make it harder.
@@ -23,7 +23,8 @@ _BLOCKING = {
     "not-inspectable",
     "app-not-shown",
 }
-_LEVELS = {severity: rank for rank, severity in enumerate(Severity)}
+RANKS = {severity: rank for rank, severity in enumerate(Severity)}
+"""Sorts the worst first."""
 
 
 class Occurrence(NamedTuple):
@@ -72,8 +73,7 @@ class Problem:
 
     def rows(self, most: int) -> str:
         """Names the rows that repeat the control, if any do."""
-        rows = list(dict.fromkeys(f'"{it.finding.row_text}"' for it in self.occurrences if it.finding.row_text))
-        return f"in the rows {', '.join(rows[:most])}{' and others' * (len(rows) > most)}" if rows else ""
+        return in_rows((it.finding.row_text for it in self.occurrences), most)
 
     def where(self, most: int) -> str:
         screens = self.by_screen
@@ -94,7 +94,7 @@ def ranked_problems(screens: Sequence[ScreenResult], names: Sequence[str]) -> li
         index, _, first = occurrences[0]
         whole = Problem(occurrences, screens[index].package, (first.rule, first.group or first.fingerprint))
         problems += _by_label(whole) if _is_several_controls(whole) else [whole]
-    return sorted(problems, key=lambda problem: (_LEVELS[problem.finding.severity], -problem.weight))
+    return sorted(problems, key=lambda problem: (RANKS[problem.finding.severity], -problem.weight))
 
 
 def _is_several_controls(problem: Problem) -> bool:

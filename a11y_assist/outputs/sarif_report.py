@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from a11y_assist.outputs.problems import RANKS
 from a11y_assist.outputs.summary import ReportOptions, Summary
 from a11y_assist.outputs.terminal import printable, printable_json
-from a11y_assist.outputs.wording import counted, finding_sentence
+from a11y_assist.outputs.wording import counted, finding_sentence, in_rows
 from a11y_assist.results import Finding, ScreenResult, Severity
 from a11y_assist.rules.rule import Rule
 from a11y_assist.version import __version__
@@ -75,7 +76,7 @@ def _distinct(screens: Iterable[ScreenResult]) -> list[Occurrences]:
             found[finding.fingerprint or object()].append((finding, screen))
 
     def rank(occurrence: tuple[Finding, ScreenResult]) -> int:
-        return list(Severity).index(occurrence[0].severity)
+        return RANKS[occurrence[0].severity]
 
     return sorted((sorted(each, key=rank) for each in found.values()), key=lambda each: rank(each[0]))
 
@@ -87,14 +88,11 @@ def _result(occurrences: Occurrences, options: ReportOptions) -> dict[str, Any]:
     first, *others = [*options.locate(finding.resource_id), *captures][:_MOST_LOCATIONS]
     # GitHub tells alerts apart by the second key alone, and would otherwise fill it in from the capture's first line.
     keys = ("a11yAssist/v1", "primaryLocationLineHash") if finding.fingerprint else ()
-    rows = list(
-        dict.fromkeys(f'"{it.row_text}"' for it, _ in occurrences if it.row_text not in (None, finding.row_text))
-    )
-    other_rows = f" Also in the rows {', '.join(rows[:_MOST_ROWS])}{' and others' * (len(rows) > _MOST_ROWS)}."
+    rows = in_rows((it.row_text for it, _ in occurrences if it.row_text != finding.row_text), _MOST_ROWS)
     return {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.severity],
-        "message": _message(finding_sentence(finding) + other_rows * bool(rows)),
+        "message": _message(finding_sentence(finding) + (f" Also {rows}." if rows else "")),
         "locations": [_location(*first)],
         "relatedLocations": [{"id": number, **_location(*occurrence)} for number, occurrence in enumerate(others, 1)],
         "partialFingerprints": dict.fromkeys(keys, finding.fingerprint),

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from a11y_assist.outputs.conformance import Checked, Outcome, how_checked, outcomes
 from a11y_assist.outputs.exploration import Exploration, steps_sentence
 from a11y_assist.outputs.problems import Problem, ranked_problems
-from a11y_assist.outputs.wording import about_screen, change_sentence, counted, hidden_remark
+from a11y_assist.outputs.wording import about_screen, change_sentence, counted, hidden_remark, with_detail
 from a11y_assist.results import ScreenResult, Severity, Standard
 from a11y_assist.rules import rules_of
 from a11y_assist.rules.rule import Rule
@@ -157,7 +157,7 @@ class Summary:
     def paths(self) -> list[str]:
         """The steps that lead to each screen that `explore` found."""
         named = ((name, it) for name, it in zip(self.names, self.screens, strict=True) if it.steps and not it.setting)
-        return [f"{name}{f' ({it.title[:40]})' * bool(it.title)}. {steps_sentence(it.steps)}" for name, it in named]
+        return [f"{with_detail(name, it.title[:40])}. {steps_sentence(it.steps)}" for name, it in named]
 
     @cached_property
     def changed_labels(self) -> list[str]:

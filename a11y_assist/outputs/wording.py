@@ -1,12 +1,9 @@
 """Phrases that several formats share."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
-from a11y_assist.results import CONFIDENT, WHOLE_SCREEN, ChangedLabel, Control, Finding, Origin, Suggestion
+from a11y_assist.results import CONFIDENT, WHOLE_SCREEN, ChangedLabel, Control, Finding, Match, Origin, Suggestion
 from a11y_assist.screen import Box
-
-if TYPE_CHECKING:
-    from a11y_assist.results import Match
 
 NOT_INSPECTABLE = "Not inspectable: a screen reader finds nothing of the app to stop on."
 NOT_AUDITED = "Not checked: no capture of the app shows it."
@@ -30,22 +27,39 @@ def bounds_text(box: Box) -> str:
     return "[{},{}][{},{}]".format(*box)
 
 
-def element_name(element: "Finding | Control | Match") -> str:
+def quoted(label: str) -> str:
+    """Quotes a label, and cuts a long one short."""
+    return f'"{label[: _LONGEST_LABEL - 1]}…"' if len(label) > _LONGEST_LABEL else f'"{label}"'
+
+
+def with_detail(text: str, detail: str) -> str:
+    return f"{text} ({detail})" if detail else text
+
+
+def in_rows(row_texts: Iterable[str | None], most: int) -> str:
+    """Names the rows that repeat a control, each once. Empty if there are none."""
+    rows = [f'"{text}"' for text in dict.fromkeys(row_texts) if text]
+    others = " and others" if len(rows) > most else ""
+    return f"in the rows {', '.join(rows[:most])}{others}" if rows else ""
+
+
+def element_name(element: Finding | Control | Match) -> str:
     """Names a view for a developer: `ImageButton #share`, `Button "Buy"` or `View at [0,0][9,9]`."""
     if isinstance(element, Finding) and element.locator.element == WHOLE_SCREEN:
         return "Screen"
-    parts = [element.class_name.rpartition(".")[2] or "View"]
-    if element.resource_id:
-        parts.append("#" + element.resource_id.rpartition(":id/")[2])
-    if label := element.label:
-        parts.append(f'"{label[: _LONGEST_LABEL - 1]}…"' if len(label) > _LONGEST_LABEL else f'"{label}"')
-    return " ".join(parts if len(parts) > 1 else [*parts, "at", bounds_text(element.bounds)])
+    view = _view_name(element)
+    if element.label:
+        return f"{view} {quoted(element.label)}"
+    return view if element.resource_id else f"{view} at {bounds_text(element.bounds)}"
+
+
+def _view_name(element: Finding | Control | Match | ChangedLabel) -> str:
+    view = element.class_name.rpartition(".")[2] or "View"
+    return f"{view} #{element.resource_id.rpartition(':id/')[2]}" if element.resource_id else view
 
 
 def change_sentence(change: ChangedLabel) -> str:
-    view = change.class_name.rpartition(".")[2] or "View"
-    name = f"{view} #{change.resource_id.rpartition(':id/')[2]}" if change.resource_id else view
-    return f'{name} was "{change.before}" and is now "{change.label}".'
+    return f'{_view_name(change)} was "{change.before}" and is now "{change.label}".'
 
 
 def provenance(suggestion: Suggestion) -> str:
