@@ -8,6 +8,7 @@ import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -36,6 +37,13 @@ class TextLine(NamedTuple):
     box: Box
     text: str
     confidence: float
+
+
+def load_ocr() -> None:
+    """Loads the networks ahead of their first use, which would otherwise take about 0.1 s longer."""
+    import_module("a11y_assist.ocr.detection")
+    _network(_DETECTOR)
+    _recogniser()
 
 
 def read_screen(image: Image.Image, quick: bool = False) -> tuple[TextLine, ...]:

@@ -16,6 +16,7 @@ from typing import NoReturn, TextIO, cast
 
 from a11y_assist.adb import Route, connect
 from a11y_assist.errors import AssistError, BadInput, DeviceError
+from a11y_assist.ocr.engine import load_ocr
 from a11y_assist.outputs.formats import refuse_to_replace
 from a11y_assist.outputs.summary import NO_APP_SCREEN, NOUNS
 from a11y_assist.outputs.wording import counted
@@ -85,6 +86,8 @@ def _watch(plan: Plan, notify: Callable[[str], None], outlets: Sequence[Outlet])
             cleanup.callback(speaker.close)
         pipeline = plan.pipeline
         pipeline.load()
+        if pipeline.reads_canvases:
+            load_ocr()
         analyser = Analyser(pipeline, Recorder(plan.record) if plan.record else None, spool, post_notice)
         devices = [
             connect(serial, capture=plan.route, dpi=plan.dpi, notify=post_notice, in_sync=pipeline.in_sync)
