@@ -1,9 +1,13 @@
-"""Times each command and the Python API: `python -m benchmarks.speed FOLDER [WORKLOAD...]`.
+"""Times each command and the Python API: `python -m benchmarks.speed FOLDER OTHER [WORKLOAD...]`.
 
 The unit is a floor: the time that one core takes, in the same run, just to parse and decode the same files.
 "Cores" is CPU time over elapsed time. Run it on an idle computer.
+
+The workload `300` is the first 300 captures in OTHER, which should be of other apps. The rest are made from FOLDER,
+or generated.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -14,13 +18,14 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import a11y_assist
 from benchmarks.static_fix import write_project
 from benchmarks.workloads import as_png, repeated, web_page
 from device.generated_app import write_app
 
 PROJECT = Path(__file__).parent.parent / "tests" / "fix" / "project"
 TOOL = [sys.executable, "-m", "a11y_assist"]
-_SHORT_SECONDS, _TRIES = 3, 3
+_SHORT_SECONDS, _TRIES = 5, 3
 # Each script prints the seconds that count, which leave its start-up out.
 _FLOOR = """
 import sys, time, pathlib, lxml.etree, PIL.Image
@@ -42,7 +47,10 @@ for dump in dumps:
     audit(dump)
 print(time.perf_counter() - start)
 """
-_COLD_API = "import sys, a11y_assist; a11y_assist.Auditor(dpi=280).audit_files(sys.argv[1], jobs={})"
+_COLD_API = """
+import sys, a11y_assist
+a11y_assist.Auditor(dpi=280, pictures=sys.argv[2] == "pictures").audit_files(sys.argv[1], jobs=None)
+"""
 _EXPLORE = """
 import sys, pathlib
 from a11y_assist.adb.player import AppGraph, PlayedDriver
@@ -93,19 +101,20 @@ def commands(workload: str, folder: Path) -> Iterator[tuple[str, Command]]:
     given: Command = [folder, "--dpi", "280"]
     yield "audit --no-model", [*TOOL, "audit", *given, "--format", "json", "--no-model"]
     yield "audit", [*TOOL, "audit", *given, "--format", "json"]
-    yield "describe", [*TOOL, "describe", *given, "--format", "json"]
-    if workload in ("1", "300"):
-        yield "describe --jobs 1", [*TOOL, "describe", *given, "--format", "json", "--jobs", "1"]
+    if workload in ("given", "1", "300"):
         yield "audit to HTML", [*TOOL, "audit", *given, "--format", "html"]
+    if workload != "3000":
+        yield "describe", [*TOOL, "describe", *given, "--format", "json"]
+    if workload in ("1", "300"):
         yield "find", [*TOOL, "find", "the search button", *given]
         yield "review", [*TOOL, "review", *given]
         yield "fix", [*TOOL, "fix", PROJECT, *given]
-        yield "API, cold", [sys.executable, "-c", _COLD_API.format(1), folder]
-        yield "API, cold, all cores", [sys.executable, "-c", _COLD_API.format(None), folder]
+        yield "API", [sys.executable, "-c", _COLD_API, folder, "pictures"]
+        yield "API, no pictures", [sys.executable, "-c", _COLD_API, folder, "none"]
         yield "API, warm", [sys.executable, "-c", _WARM_API, folder]
 
 
-def workloads(captures: Path, scratch: Path) -> dict[str, Callable[[], Path]]:
+def workloads(captures: Path, others: Path, scratch: Path) -> dict[str, Callable[[], Path]]:
     given = cache(lambda: as_png(captures, scratch / "given"))
 
     def many(count: int) -> Path:
@@ -118,7 +127,7 @@ def workloads(captures: Path, scratch: Path) -> dict[str, Callable[[], Path]]:
     return {
         "given": given,
         "1": lambda: many(1),
-        "300": lambda: many(300),
+        "300": lambda: as_png(others, scratch / "300", most=300),
         "3000": lambda: many(3000),
         "1440p": lambda: as_png(captures, scratch / "1440p", width=1440, most=40),
         "tablet": lambda: as_png(captures, scratch / "tablet", width=1600, most=40),
@@ -131,17 +140,18 @@ def workloads(captures: Path, scratch: Path) -> dict[str, Callable[[], Path]]:
     }
 
 
-def main(captures: Path, chosen: Sequence[str]) -> None:
+def main(captures: Path, others: Path, chosen: Sequence[str]) -> None:
     def row(workload: str, name: str, cost: Cost, floor: Cost | None = None) -> None:
-        floors = f"{cost.seconds / floor.seconds:.1f}" if floor else ""
+        floors = f"{cost.seconds / floor.seconds:.2f}" if floor else ""
         figures = f"{cost.seconds:.2f} | {floors} | {cost.cores:.1f} | {cost.megabytes:.0f}"
         print(f"| {workload} | {name} | {figures} |", flush=True)
 
+    compileall.compile_dir(Path(a11y_assist.__file__).parent, quiet=1)  # as an installer does
     print("| workload | command | seconds | floors | cores | MB |\n|---|---|--:|--:|--:|--:|")
     for arguments in (["--help"], ["rules"], ["doctor", "--device", "demo"], ["explore", "--device", "demo"]):
         row("none", arguments[0], measure([*TOOL, *arguments]))
     with tempfile.TemporaryDirectory() as scratch:
-        available = workloads(captures, Path(scratch))
+        available = workloads(captures, others, Path(scratch))
         for workload in chosen or available:
             folder = available[workload]()
             floor = measure([sys.executable, "-c", _FLOOR, folder], own_clock=True)
@@ -151,4 +161,4 @@ def main(captures: Path, chosen: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
