@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from a11y_assist.language.words import letters
-from a11y_assist.ocr.engine import TextLine, all_lines
+from a11y_assist.ocr.engine import TextLine, line_boxes, read_boxes
 from a11y_assist.screen import Box, Element, Screen
 
 # Lengths are shares of the display's shorter side, and follow Android's heads-up layout.
@@ -37,12 +37,12 @@ def foreign_words(screen: Screen) -> list[Box]:
     if screen.image is None:
         return []
     width, side = screen.image.width, min(screen.image.size)
-    lines = all_lines(screen.image.crop((0, 0, width, round(_LOWEST_BOTTOM * side))), quick=width == side)
-    shown = [it for it in screen.elements if it.text or it.description or it.hint or not it.children]
-    under = {line: [it for it in shown if _lies_on(line.box, it.box)] for line in lines}
-    foreign = [line for line in lines if not _is_in_the_dump(line, under[line]) and not _is_icon(line, under[line])]
-    if not any(_STATUS_BAR * side < line.box.centre[1] < _LOWEST_FIRST_LINE * side for line in foreign):
+    top = screen.image.crop((0, 0, width, round(_LOWEST_BOTTOM * side)))
+    found = line_boxes(top, quick=width == side)
+    high = [box for box in found if _STATUS_BAR * side < box.centre[1] < _LOWEST_FIRST_LINE * side]
+    if not (foreign := _not_the_apps(read_boxes(top, high), screen)):
         return []
+    foreign += _not_the_apps(read_boxes(top, [box for box in found if box not in high]), screen)
     # A sender's short name can pass for an icon, so the line above each goes too.
     boxes = (it.grown(it.height // 5)._replace(top=it.top - it.height) for it, _, _ in foreign)
     return [box for box in boxes if any(not box.intersection(root.box).empty for root in screen.windows.app)]
@@ -52,6 +52,12 @@ def words_on_cards(screen: Screen) -> list[Box]:
     """Reads only where an outline shows, as OCR of every saved capture would make a report several times slower."""
     one_window = not (screen.windows.others or screen.windows.keyboards)
     return foreign_words(screen) if one_window and any(banner_cards(screen)) else []
+
+
+def _not_the_apps(lines: list[TextLine], screen: Screen) -> list[TextLine]:
+    shown = [it for it in screen.elements if it.text or it.description or it.hint or not it.children]
+    under = {line: [it for it in shown if _lies_on(line.box, it.box)] for line in lines}
+    return [line for line in lines if not _is_in_the_dump(line, under[line]) and not _is_icon(line, under[line])]
 
 
 def _lies_on(line: Box, node: Box) -> bool:
@@ -77,7 +83,7 @@ def banner_cards(screen: Screen) -> Iterator[Box]:
     if screen.image is None:
         return
     width, side = screen.image.width, min(screen.image.size)
-    pixels = np.asarray(screen.image.crop((0, 0, width, round(_LOWEST_BOTTOM * side))), np.int16)
+    pixels = np.asarray(screen.image.crop((0, 0, width, round(_LOWEST_BOTTOM * side))))
     left = round(width - _CARD_WIDTH * side) // 2
     for top, bottom in _cards(pixels[:, left : width - left : 4], side):
         card = Box(left, top, width - left, bottom)
@@ -86,25 +92,31 @@ def banner_cards(screen: Screen) -> Iterator[Box]:
             yield Box(0, 0, width, bottom + _EDGE_ROWS)
 
 
-def _cards(pixels: NDArray[np.int16], side: int) -> Iterator[tuple[int, int]]:
+def _cards(pixels: NDArray[np.uint8], side: int) -> Iterator[tuple[int, int]]:
     """Yields each card's top and bottom. Its last row is of one colour, which gives way below and runs on above."""
-    flat = np.ptp(pixels, axis=1).max(axis=1) <= _SAME_COLOUR
-    changes = np.abs(pixels[:-_EDGE_ROWS] - pixels[_EDGE_ROWS:]).max(axis=2) > _SAME_COLOUR
+    planes = _planes(pixels)
+    flat = np.ptp(planes, axis=2).max(axis=0) <= _SAME_COLOUR
+    changes = np.abs(planes[:, :-_EDGE_ROWS] - planes[:, _EDGE_ROWS:]).max(axis=0) > _SAME_COLOUR
     edges = flat[:-_EDGE_ROWS] & (changes.mean(axis=1) >= _EDGE_SHARE)
     for last in np.flatnonzero(edges[1:] & ~edges[:-1]) + 1:
-        shares = (np.abs(pixels[:last] - pixels[last, 0]).max(axis=2) <= _SAME_COLOUR).mean(axis=1)
+        shares = (np.abs(planes[:, :last] - planes[:, last, None, :1]).max(axis=0) <= _SAME_COLOUR).mean(axis=1)
         top = int(np.flatnonzero(shares < _CARD_COLOUR_SHARE).max(initial=-1)) + 1
         if top <= _LOWEST_TOP * side and last - top >= _LEAST_CARD_HEIGHT * side:
             yield top, int(last) + 1
 
 
-def _is_the_apps(card: Box, pixels: NDArray[np.int16], screen: Screen) -> bool:
+def _planes(pixels: NDArray[np.uint8]) -> NDArray[np.int16]:
+    """Puts the channels first, where numpy compares them many times faster."""
+    return pixels.transpose(2, 0, 1).astype(np.int16, order="C")
+
+
+def _is_the_apps(card: Box, pixels: NDArray[np.uint8], screen: Screen) -> bool:
     """Tells whether a card has nothing on it, or else lines up with a view and has ink only where views are."""
-    side, last_row = min(screen.display.width, screen.display.height), pixels[card.bottom - 1]
+    side, last_row = min(screen.display.width, screen.display.height), pixels[card.bottom - 1].astype(np.int16)
     colour = last_row[card.left]
     ink = np.zeros(pixels.shape[:2], bool)
     within = np.s_[max(card.top, round(_STATUS_BAR * side)) : card.bottom, card.left : card.right]
-    ink[within] = np.abs(pixels[within] - colour).max(axis=2) > _INK
+    ink[within] = np.abs(_planes(pixels[within]) - colour[:, None, None]).max(axis=0) > _INK
     if not ink.any():
         return True
     for box in (it.box.intersection(card) for it in screen.elements if it.text or not it.children):

@@ -6,6 +6,7 @@ memory plan for each width of line.
 
 import math
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib import import_module
@@ -48,14 +49,19 @@ def load_ocr() -> None:
 
 def read_screen(image: Image.Image, quick: bool = False) -> tuple[TextLine, ...]:
     """Reads every line on a screenshot, in about a second. `quick` takes half, and may miss small print."""
-    return tuple(line for line in all_lines(image, quick) if line.text.strip() and line.confidence >= _FAINTEST_READING)
+    lines = read_boxes(image, line_boxes(image, quick))
+    return tuple(line for line in lines if line.text.strip() and line.confidence >= _FAINTEST_READING)
 
 
-def all_lines(image: Image.Image, quick: bool) -> list[TextLine]:
-    """Also gives the lines that it finds but cannot read, such as those in another script."""
+def line_boxes(image: Image.Image, quick: bool) -> list[Box]:
+    """Finds the lines, even those that cannot be read, such as in another script."""
     from a11y_assist.ocr.detection import find_lines
 
-    boxes = [box for box in find_lines(_network(_DETECTOR), image, quick) if not box.empty]
+    return [box for box in find_lines(_network(_DETECTOR), image, quick) if not box.empty]
+
+
+def read_boxes(image: Image.Image, boxes: Sequence[Box]) -> list[TextLine]:
+    """Gives the best reading of each box, however poor."""
     if boxes:
         _recogniser()  # loads it once, before the threads ask for it
     with ThreadPoolExecutor(_THREADS) as pool:  # someone may be waiting to hear a whole page
