@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 from a11y_assist.language.words import ID_FILLER
 from a11y_assist.privacy.words import names_ordinary, names_secret, says_show_or_hide, words_of_id
@@ -26,6 +26,9 @@ _CREDENTIAL = re.compile(
 )
 """A code, a word with both letters and digits, or a recovery phrase."""
 _STATED = re.compile(r"(?:[:：,]| is)\s*(\S+?)[.,]?(?=\s|$)")
+_CODE_FIRST = re.compile(r"(\d{4,8}) (.{1,40})")
+_PHRASE_WORD = re.compile(r"(?:\d\d?[.)]? ?)?([a-z]{3,8})")
+_SHORTEST_PHRASE = 12
 
 
 class Surroundings:
@@ -42,7 +45,8 @@ class Surroundings:
         if _is_ordinary(field, [*ids, *labels]):
             return False
         near = self._near(field)
-        return any(_reveals(other, field, near) for other in near) or _has_secret_caption(field, near)
+        revealed = any(_reveals(other, field, near) for other in near)
+        return revealed or _has_secret_caption(field, near) or _has_secret_help(field, near)
 
     @cached_property
     def _by_top(self) -> list[Element]:
@@ -65,14 +69,28 @@ def stated_secrets(windows: Sequence[Element]) -> Iterator[str]:
                 if _CREDENTIAL.fullmatch(words):
                     caption = before.text if before.widget is not Widget.FIELD and _is_caption(before.text) else ""
                     named = (caption, words_of_id(element.resource_id))
-                    is_value = element.widget is not Widget.FIELD and words != element.id_name
+                    is_value = words != element.id_name and not (element.widget is Widget.FIELD and element.text)
                     if is_value and any(names_secret(name, loose=False) for name in named):
                         yield words
                 else:
                     yield from _stated_in(words)
+        yield from _recovery_words(worded)
+
+
+def _recovery_words(worded: Sequence[Element]) -> Iterator[str]:
+    """Yields the words of a recovery phrase that is shown one word to a view, with or without their numbers."""
+    if len(worded) <= _SHORTEST_PHRASE:
+        return
+    texts = [element.text for element in worded if not element.text.rstrip(".)").isdigit()]
+    for are_words, run in groupby(map(_PHRASE_WORD.fullmatch, texts), bool):
+        words = [match[1] for match in run if match]
+        if are_words and len(words) >= _SHORTEST_PHRASE and any(names_secret(it, loose=False) for it in texts):
+            yield from words
 
 
 def _stated_in(words: str) -> Iterator[str]:
+    if words[0].isdigit() and (first := _CODE_FIRST.match(words)) and names_secret(first[2], loose=False):
+        yield first[1]
     for match in islice(_STATED.finditer(words, 0, 500), 8):
         if _CREDENTIAL.fullmatch(match[1]) and not _EMAIL.fullmatch(match[1]):
             clause = " ".join(words[: match.start()].split()[-_CAPTION_WORDS:])
@@ -93,6 +111,10 @@ def _own_words(field: Element) -> tuple[list[str], list[str]]:
     ids, labels = [field.resource_id, field.class_name], [field.hint, field.description, field.tooltip, field.error]
     # Compose puts a field's label in a child, and TextInputLayout gives the id and hint to a wrapper.
     labels += [child.text for child in field.children if child.text != field.text]
+    # Before Android 9, Flutter and TextInputLayout append the label to the value.
+    _, comma, appended = field.text.rpartition(", ")
+    if comma and _is_caption(appended):
+        labels.append(appended)
     if field.labeled_by:
         labels += [field.labeled_by.text, field.labeled_by.description]
     for wrapper in _wrappers(field):
@@ -163,6 +185,17 @@ def _has_secret_caption(field: Element, near: Sequence[Element]) -> bool:
         if names_ordinary(words) and _is_caption(words):
             break
     return False
+
+
+def _has_secret_help(field: Element, near: Sequence[Element]) -> bool:
+    """Tells a line of help right under a field that has no words of its own, unless it is the next field's caption."""
+    box = field.box
+    reach = box._replace(top=box.top - box.height, bottom=box.bottom + round(_REACH * box.height))
+    around = [other for other in near if not other.tappable or other.widget is Widget.FIELD]
+    around = [other for other in around if reach.top <= other.box.centre[1] <= reach.bottom]
+    if field.hint or any(it.widget is Widget.FIELD or it.box.centre[1] < box.top for it in around):
+        return False
+    return any(it.box.top - box.bottom < box.height / 2 and names_secret(it.text, loose=False) for it in around)
 
 
 def _caption_words(element: Element) -> str:

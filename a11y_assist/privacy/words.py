@@ -20,7 +20,9 @@ PASSWORD = (
 )
 _CODES = (
     r"\b(verification|confirmation|security|authentication|authenticator|one[ -]?time|access|backup|recovery|sms|2fa"
-    r"|mfa|login|digit) ?code|\b(recovery|seed|secret|backup) ?(phrase|words|key)|mnemonic|\b(private|api) ?key"
+    r"|mfa|login|digit|factor|step) ?code|\benter (the|your) code|\bcode (that )?(we (have )?)?(sent|texted|e-?mailed)"
+    r"|\b(security|secret) answer|\b(wpa\d?|wep|wi-?fi|network|security|shared|encryption) key"
+    r"|\b(recovery|seed|secret|backup) ?(phrase|words|key)|mnemonic|\b(private|api) ?key"
     r"|\b(access|auth|api) ?token|(bestätigungs|verifizierungs|sicherheits|einmal|verificatie|beveiligings)code"
     r"|(verifierings|bekräftelse|engångs|säkerhets|bekræftelses|bekreftelses|engangs|sikkerhe[dt]s)kod"
     r"|(vahvistus|turva)koodi|code (de (vérification|confirmation|sécurité)|secret)|phrase (de récupération|secrète)"

@@ -57,6 +57,11 @@ def test_a_hint_or_a_caption_in_any_language_marks_a_field(words):
 
 
 SECRET = {
+    "help under it": [field(), text("Your password needs 8 characters", UNDER)],
+    "a code that was sent": [text("Enter the code we sent to your phone", CAPTION), field()],
+    "a network's key": [text("WPA2 key", CAPTION), field()],
+    "a label after its value": [field(text=f"{VALUE}, Password")],
+    "its value as its description": [text("Password", CAPTION), field(text="", desc=VALUE)],
     "a caption beside it": [text("Password", (0, 640, 300, 720)), field(box=(320, 600, 1040, 760))],
     "a caption at its right": [text("סיסמה", (760, 640, 1040, 720)), field(box=(40, 600, 740, 760))],
     "a floating label": [field(), text("Password", (60, 605, 300, 645))],
@@ -84,6 +89,18 @@ def test_a_recovery_phrase_is_withheld_from_speech_and_picture():
     nodes = text("Recovery phrase", CAPTION), text(PHRASE, FIELD)
     assert "tiger" not in said(*nodes)
     assert not shows_red(build_screen("", dump(*nodes), picture(FIELD)).image)
+
+
+def test_a_recovery_phrase_in_a_grid_is_withheld_and_a_list_of_words_is_not():
+    cells = [
+        text(f"{at + 1}. {word}", (40, 600 + 90 * at, 500, 680 + 90 * at)) for at, word in enumerate(PHRASE.split())
+    ]
+    assert "tiger" not in said(text("Recovery phrase", CAPTION), *cells)
+    assert "tiger" in said(text("Words to learn", CAPTION), *cells)
+
+
+def test_a_code_that_opens_a_sentence_is_withheld():
+    assert "482913" not in said(text("482913 is your verification code", FIELD))
 
 
 ORDINARY = {
