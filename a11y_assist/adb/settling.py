@@ -248,5 +248,5 @@ class ScreenPoller:
         self._settler.accept()
         is_limited = self.connection.route is not Route.PLAIN
         if is_limited and any(element.depth >= MAX_DEPTH - 1 for element in screen.elements):
-            return replace(screen, notes=(*screen.notes, _TOO_DEEP))
+            return screen.lacking(_TOO_DEEP)
         return screen

@@ -10,7 +10,7 @@ from a11y_assist.baseline.screens import KnownScreen
 from a11y_assist.identity.locators import without_numbers
 from a11y_assist.identity.peers import Counterpart, Peer, Sighting, counterparts
 from a11y_assist.results import ChangedLabel, Finding, ScreenResult, Severity
-from a11y_assist.rules import duplicate_bounds, lost_label, missing_label, missing_screenshot, small_target
+from a11y_assist.rules import duplicate_bounds, junk_label, lost_label, missing_label, missing_screenshot, small_target
 
 IN_BASELINE = "baseline"
 _OF_BOUNDS = (small_target.RULE.id, duplicate_bounds.RULE.id)
@@ -76,6 +76,12 @@ def compare(result: ScreenResult, alike: Sequence[KnownScreen]) -> ScreenResult:
         for place, each in lost.items()
         if place not in settled and (each.sure or place in reported)
     )
+    junk = (pair_at.get((it.locator.element, it.bounds)) for it in new if it.rule == junk_label.RULE.id)
+    new += [
+        lost_label.finding(it, result)
+        for it in junk
+        if it and it.sure and it.before.label not in ("", it.now.peer.label)
+    ]
     if alike[0].pictured and not result.coverage.pictured:
         new = _with_lost_screenshot(new, result)
     return replace(result, findings=tuple(new), hidden=(*result.hidden, *known), changed_labels=tuple(_changes(pairs)))

@@ -31,7 +31,7 @@ RULE = Rule(
     severity=Severity.ERROR,
     summary="An element had a label in the baseline, and has none now.",
     details="It is reported where `missing-label` gives no error for the element, as for a picture that takes no "
-    "focus. It follows the setting of `missing-label`, unless it has its own.",
+    "focus, and where junk has replaced the label. It follows the setting of `missing-label`, unless it has its own.",
     fix_views="Restore its `android:contentDescription`. If it is decoration now, run `--update-baseline`.",
     fix_compose="Restore its `contentDescription`.",
 )

@@ -29,11 +29,11 @@ class Clip(NamedTuple):
     lost: int = 0
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def loss(self) -> str:
         if not self.lost:
-            return ()
+            return ""
         nodes = "1 control or text past it has" if self.lost == 1 else f"{self.lost} controls or texts past it have"
-        return (f"The dump ends at {self.bottom or self.right} px, short of the screen; {nodes} no bounds to check.",)
+        return f"The dump ends at {self.bottom or self.right} px, short of the screen; {nodes} no bounds to check."
 
 
 def find_clip(windows: Windows, display: Box, image: Image.Image | None) -> Clip:

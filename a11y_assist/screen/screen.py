@@ -43,6 +43,8 @@ class Screen:
     masked: tuple[Box, ...] = ()
     notes: tuple[str, ...] = ()
     """What the user should know of this capture, such as why it has no picture."""
+    cut_short: str = ""
+    """A sentence on what part of the screen the dump lacks, if it is known to lack one."""
     lost_picture: LostPicture | None = None
     in_sync: bool | None = None
     """Whether the screenshot showed this tree; None until that is judged."""
@@ -59,6 +61,10 @@ class Screen:
             return judged
         note = f"{OUT_OF_SYNC.capitalize()}, so it was left out; working from the tree alone."
         return replace(self, image=None, masked=(), notes=(*self.notes, note), in_sync=False)
+
+    def lacking(self, loss: str) -> "Screen":
+        """Records a sentence on what the dump lacks, if there is one."""
+        return replace(self, cut_short=loss, notes=(*self.notes, loss)) if loss else self
 
     @property
     def package(self) -> str:

@@ -12,12 +12,12 @@ from a11y_assist.screen.element import Element, Widget, WindowType
 
 _SYSTEM_PACKAGES = {"com.android.systemui", "com.github.uiautomator"}  # the second is uiautomator2's floating button
 _KEYBOARD_PACKAGE = re.compile(r"input_?method|keyboard|honeyboard|swiftkey|\.(ime|input)($|[._])", re.IGNORECASE)
-# The home screens of Android and of the large vendors.
+# The home screens of Android and of the large vendors, and the commonest others.
 _HOME_PACKAGE = re.compile(
     r"com\.(android\.launcher\d?|google\.android\.(apps\.nexuslauncher|launcher|tvlauncher|apps\.tv\.launcherx)"
     r"|sec\.android\.app\.launcher|miui\.home|mi\.android\.globallauncher|(huawei|hihonor)\.android\.launcher"
-    r"|(oppo|oneplus|nothing|asus)\.launcher|bbk\.launcher2|motorola\.launcher3)|net\.oneplus\.launcher"
-    r"|org\.lineageos\.trebuchet"
+    r"|(oppo|oneplus|nothing|asus|teslacoilsw|microsoft)\.launcher|bbk\.launcher2|motorola\.launcher3)|net\.oneplus\.launcher"
+    r"|org\.lineageos\.trebuchet|app\.lawnchair"
 )
 _DIALOG_PACKAGE = re.compile(r"android|com\.(google\.)?android\.(permissioncontroller|packageinstaller|intentresolver)")
 # Shares of the display, set by judgement. A window under the first is a bar, and under the second a floating button.

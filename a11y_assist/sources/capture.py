@@ -95,8 +95,16 @@ def _walk(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:  # a folder passed over would be reported as clean
         raise error
 
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not _is_hidden([name])]
+    entered = set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        if (real := os.path.realpath(parent)) in entered:
+            folders.clear()
+            continue
+        entered.add(real)
+        shown = (name for name in folders if not _is_hidden([name]))
+        # A link back up would bring in the folder's neighbours, and a folder keeps its own name before a link's.
+        inward = (name for name in shown if not Path(real).is_relative_to(Path(parent, name).resolve()))
+        folders[:] = sorted(inward, key=lambda name: (Path(parent, name).is_symlink(), name))
         yield from (Path(parent, name) for name in names)
 
 
@@ -205,14 +213,15 @@ def build_screen(
     if fitted is None or isinstance(fitted, LostPicture):
         display = Box(0, 0, max(root.box.right for root in roots), max(root.box.bottom for root in roots))
         clip = find_clip(windows, display, None)
-        notes = (f"{fitted.reason if fitted else 'There is no screenshot'}; working from the tree alone.", *clip.notes)
-        return Screen(source, windows, display, state=state, notes=notes, lost_picture=fitted, clip=clip)
+        note = f"{fitted.reason if fitted else 'There is no screenshot'}; working from the tree alone."
+        screen = Screen(source, windows, display, state=state, notes=(note,), lost_picture=fitted, clip=clip)
+        return screen.lacking(clip.loss)
     image, margin = fitted
     display = Box(0, 0, *image.size)
     clip = find_clip(windows, display, image)
     masked = private_boxes(windows, display, margin)
     paint_over(image, masked)
-    return Screen(source, windows, display, image, state, masked, clip.notes, clip=clip)
+    return Screen(source, windows, display, image, state, masked, clip=clip).lacking(clip.loss)
 
 
 def _fitted(

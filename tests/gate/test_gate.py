@@ -316,3 +316,37 @@ def feed(words, *, title=False):
 def test_a_list_without_ids_may_show_other_data_but_not_another_title(audit, title, status):
     audit(feed("Fern", title=title), KNOWN, "--update-baseline")
     assert audit(feed("Palm", title=title), KNOWN).exit_code == status
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        [heading("Help"), node("WebView", (0, 220, 1080, 2400), focusable=True)],
+        [node("SurfaceView", DISPLAY, desc="Game view", focusable=True)],
+        [heading("Cart"), node("LinearLayout", (0, 2300, 1080, 2400), button((0, 0, 0, 0), desc="Pay"))],
+        [button((1200, 400, 1340, 540))],
+    ],
+    ids=["an empty web view", "a game", "a clipped dump", "all off the screen"],
+)
+def test_a_dump_that_lacks_its_screen_does_not_pass_without_a_screenshot_either(audit, page):
+    done = audit(save("page", *page), "--format=json")
+    assert (done.exit_code, rules(done)) == (1, ["not-inspectable"])
+
+
+def test_junk_in_place_of_a_label_is_a_lost_label(audit):
+    def page(words):
+        return save("cart", heading("Cart", id="title"), button((40, 400, 180, 540), id="share", desc=words))
+
+    audit(page("Share"), KNOWN, "--update-baseline")
+    done = audit(page("ic_share_24"), KNOWN, "--format=json")
+    assert (done.exit_code, rules(done)) == (1, ["junk-label", "lost-label"])
+    assert [audit("shots", KNOWN, *more).exit_code for more in (["--update-baseline"], [])] == [0, 0]
+
+
+def test_a_linked_folder_is_audited_once_and_a_link_back_up_is_not_followed(audit):
+    save("good", heading("Home"))
+    shutil.copytree(CASES / "overlay", "elsewhere")
+    shutil.copytree(CASES / "overlay", "unrelated")
+    for name, target in (("more", "elsewhere"), ("again", "elsewhere"), ("up", ".")):
+        Path("shots", name).symlink_to(Path(target).resolve(), target_is_directory=True)
+    assert rules(audit("shots", "--format=json")) == ["missing-label"]
