@@ -42,8 +42,9 @@ _LONGEST_TEXT = 120
 _FAINT_RANGE = 100
 _FAINT_EDGES = 10, 5, 2
 _BLANK_RANGE = 3
-# No right pair there scores over 3. From -3 up lie 3% of them, and 4 in 5 of the wrong pairs that change a finding.
-_SURELY_RIGHT, _SURELY_WRONG = -3, 3.5
+# No right pair there scores over 3. From -2 up lie 1% of them, and 2 in 3 of the wrong pairs that passed the head and
+# changed a finding. Reading from -3 up would stop a quarter more of those, but slow an audit by 2%.
+_SURELY_RIGHT, _SURELY_WRONG = -2, 3.5
 _MOST_READ, _FEWEST_READ, _CLEAR_LEAD = 12, 3, 2
 _READ_OF_ALL = 0.5
 _SAME_WORDS = 0.7
