@@ -6,6 +6,7 @@ from a11y_assist.results import Severity
 from a11y_assist.rules.rule import Rule, RuleContext, Verdicts, Violation
 from a11y_assist.screen import Element
 from a11y_assist.screen.element import WITHHELD
+from a11y_assist.screen.speech import role_of
 
 
 def check(context: RuleContext) -> Verdicts:
@@ -25,7 +26,7 @@ def check(context: RuleContext) -> Verdicts:
             continue
         controls = [element for element in elements if element.clickable]
         message = f'{len(elements)} stops are named "{label}", so a listener cannot tell them apart.'
-        severity = None if len(controls) > 1 else Severity.INFO
+        severity = None if len(set(map(role_of, controls))) < len(controls) else Severity.INFO
         yield Violation(
             (controls or elements)[0], message, {"count": len(elements), "controls": len(controls)}, severity
         )
@@ -37,7 +38,7 @@ RULE = Rule(
     severity=Severity.WARNING,
     summary="Several controls have the same name.",
     details="Ten buttons named “Delete” do not say what each deletes. There is one finding for each name. It is only "
-    "`info` unless two of them are clickable, since a heading may well repeat its tab or button.",
+    "`info` unless two are clickable and have one role, since a heading may well repeat its tab or button.",
     fix_views="Put the item in the name: `contentDescription = getString(R.string.delete_item, item.name)`.",
     fix_compose="Put the item in the name: `contentDescription = stringResource(R.string.delete_item, item.name)`.",
     check=check,

@@ -14,7 +14,7 @@ from a11y_assist.rules.criteria import CRITERIA
 from a11y_assist.rules.embedded import embedded_elements
 from a11y_assist.screen import Box, Element, Screen, Stop, Widget
 from a11y_assist.screen.element import IMAGES, SCROLLERS, TOGGLES
-from a11y_assist.screen.screenshot import colour_range, lit_panel
+from a11y_assist.screen.screenshot import colour_range, is_dim, lit_panel
 from a11y_assist.screen.speech import own_text
 
 # Android's tablet layouts start at 600 dp, and its lowest density is 120. The rest is set by judgement.
@@ -124,7 +124,17 @@ class RuleContext:
 
     def is_dimmed(self, element: Element) -> bool:
         """Tells whether the screenshot shows a scrim over the element, which a dump need not list."""
-        return self._lit_panel is not None and self._lit_panel.intersection(element.box).empty
+        if self._lit_panel and self._lit_panel.intersection(element.box).empty:
+            return True
+        over = [scrim for scrim in self._scrims if scrim.box.contains(element.box)]
+        return bool(over) and not set(over).isdisjoint(self.screen.visibility.in_front_of(element))
+
+    @cached_property
+    def _scrims(self) -> list[Element]:
+        """The large, empty views that take taps, and under which nothing is bright."""
+        screen = self.screen
+        empty = (it for it in self.elements if it.clickable and not (it.children or it.text or it.description))
+        return [it for it in empty if screen.is_page(it) and screen.image and is_dim(screen.image, it.box)]
 
     @cached_property
     def _lit_panel(self) -> Box | None:

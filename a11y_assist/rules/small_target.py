@@ -7,12 +7,14 @@ from a11y_assist.results import Severity, SkipReason, Standard
 from a11y_assist.rules.rule import Rule, RuleContext, Skip, Verdicts, Violation
 from a11y_assist.screen import Box, Element, Widget
 from a11y_assist.screen.element import SCROLLERS
+from a11y_assist.screen.focus import is_list_row
 
 # Android's guideline, and what Google's Accessibility Test Framework allows at the display's edge.
 _NEEDED_DP = 48
 _NEEDED_AT_EDGE_DP = 32
 # WCAG 2.5.8 gives 24 CSS pixels, which on Android are dp.
 _WCAG_AA_DP = 24
+_SENTENCE_WORDS = 8  # set by judgement
 
 
 def check(context: RuleContext) -> Verdicts:
@@ -50,6 +52,10 @@ def judge(element: Element, context: RuleContext, dpi: float) -> Violation | Ski
     if context.standard is Standard.WCAG22_AA and not fails_aa:
         message = f"This target is {size}, which WCAG allows only while no other target is near it."
         return Violation(element, message, evidence, Severity.INFO)
+    if _is_prose(element):
+        return Violation(
+            element, f"This text is {size}; WCAG exempts a link within a sentence.", evidence, Severity.INFO
+        )
     needs = [f"{needed_width} dp wide"] * narrow + [f"{needed_height} dp high"] * low
     message = f"This target is {size}; make it at least {' and '.join(needs)}.{doubt}"
     return Violation(element, message, evidence, Severity.WARNING if doubt else None)
@@ -86,6 +92,12 @@ def _is_crowded(element: Element, context: RuleContext, dpi: float) -> bool:
     return False
 
 
+def _is_prose(element: Element) -> bool:
+    """Tells a sentence with links, or one that can be selected. Android has such a view take both kinds of tap."""
+    both = element.widget is Widget.TEXT and element.clickable and element.long_clickable
+    return both and len(element.text.split()) >= _SENTENCE_WORDS and not is_list_row(element)
+
+
 def _doubt(element: Element, context: RuleContext) -> str:
     for ancestor in element.ancestors():
         if ancestor.widget is Widget.WEB:
@@ -104,8 +116,9 @@ RULE = Rule(
     summary="A touch target is under 48 x 48 dp.",
     details="Small targets are hard to hit with a tremor or by touch exploration. 48 dp is Android's guideline, and "
     "32 dp is enough against the display's edge. With `--standard wcag22-aa` the size is the 24 dp of WCAG 2.5.8, and "
-    "a smaller target with no other near it is only `info`. A side that a scroller cuts is not "
-    "judged. It is a warning in web content and inside a larger target. A dump does not show a `TouchDelegate`. With "
+    "a smaller target with no other near it is only `info`, as is a sentence with links. A side that a scroller "
+    "cuts is not judged. "
+    "It is a warning in web content and inside a larger target. A dump does not show a `TouchDelegate`. With "
     "no known density, the display is taken to be as wide as any is: 600 dp for a phone and 1,000 dp for a tablet.",
     fix_views='Set `android:minWidth="48dp"` and `android:minHeight="48dp"`, or add padding; the icon keeps its size.',
     fix_compose="Use `IconButton`, or put `Modifier.sizeIn(minWidth = 48.dp, minHeight = 48.dp)` after `clickable`.",

@@ -199,12 +199,24 @@ def colour_range(image: Image.Image, box: Box, side: int = _SAMPLE_SIDE) -> int:
     return int(max(high - low for low, high in bands))
 
 
+def is_dim(image: Image.Image, box: Box) -> bool:
+    """Tells whether nothing in a box is as bright as white is under a scrim."""
+    return not _lit_pixels(image, box)[0].getbbox()
+
+
+def _lit_pixels(image: Image.Image, box: Box) -> tuple[Image.Image, int, int]:
+    """Samples the part of a box that is between the system bars. Also returns its top, and the sample's step."""
+    top, bottom = (round(share * image.height) for share in BETWEEN_BARS)
+    box, step = box.intersection(Box(0, top, image.width, bottom)), max(1, min(image.size) // _PANEL_SAMPLE_SIDE)
+    if box.empty:
+        return Image.new("L", (1, 1)), top, step
+    size = max(1, box.width // step), max(1, box.height // step)
+    return image.resize(size, Image.Resampling.NEAREST, box).convert("L").point(_IS_LIT), box.top, step
+
+
 def lit_panel(image: Image.Image) -> Box | None:
     """Finds a light dialog, sheet or drawer around which all is dim, as it is under a scrim."""
-    top, bottom = (round(share * image.height) for share in BETWEEN_BARS)
-    step = max(1, min(image.size) // _PANEL_SAMPLE_SIDE)
-    size = max(1, image.width // step), max(1, (bottom - top) // step)
-    lit = image.resize(size, Image.Resampling.NEAREST, (0, top, image.width, bottom)).convert("L").point(_IS_LIT)
+    lit, top, step = _lit_pixels(image, Box(0, 0, *image.size))
     if not (found := lit.getbbox()):
         return None
     panel = Box(*found)

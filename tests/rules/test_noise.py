@@ -76,6 +76,25 @@ def test_text_under_a_scrim_that_only_the_picture_shows_is_set_aside(panel, coun
     assert len(found("text-contrast", screen(text("Water every week", WIDE), image=picture))) == count
 
 
+@pytest.mark.parametrize(("in_front", "count"), [(True, 0), (False, 1)])
+def test_an_empty_view_that_takes_taps_is_a_scrim_if_all_under_it_is_dim(in_front, count):
+    picture = Image.new("RGB", (1080, 2400), "#666666")
+    ImageDraw.Draw(picture).text((60, 640), "Water every week", "#303030", font_size=42)
+    views = [text("Water every week", WIDE), node("FrameLayout", (0, 300, 1080, 2400), clickable=True)]
+    assert len(found("text-contrast", screen(*views[:: 1 if in_front else -1], image=picture))) == count
+
+
+@pytest.mark.parametrize(("words", "severity"), [("By going on you agree to our terms", "info"), ("Terms", "error")])
+def test_a_sentence_with_links_is_no_small_target(words, severity):
+    line = text(words, (40, 600, 1040, 650), clickable=True, long_clickable=True)
+    assert severities("small-target", screen(line)) == [severity]
+
+
+def test_a_button_and_a_field_of_one_name_are_told_apart_by_their_roles():
+    search = button(ICON, desc="Search"), node("EditText", WIDE, hint="Search", clickable=True)
+    assert severities("duplicate-label", screen(*search)) == ["info"]
+
+
 def page(*lines):
     """A white screenshot with (x, words, colour) drawn in WIDE, under a dark title."""
     image = Image.new("RGB", (1080, 2400), "white")
