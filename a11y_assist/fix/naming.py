@@ -89,15 +89,18 @@ class Namer:
         ranked = self._ranker(site.strings).rank(site, icon, guess)
         if not ranked:
             return guess
-        text, chance = ranked[0]
-        runners_up = [other for other, _ in ranked[1:2]]
+        text, chance, of_another_place = ranked[0]
+        runners_up = [it.text for it in ranked[1:2]]
         if not guess:
             return Suggestion(text, chance, "other", meaning=meaning_of(text), alternatives=tuple(runners_up))
         entry = site.strings.entry_for(guess)
         if content_words(text) in (content_words(it.text) for it in (guess, entry) if it):
             return _reworded(guess, guess.text, max(guess.confidence, chance), runners_up)
         is_sure, agrees = guess.confidence >= CONFIDENT, _says(text, guess.text)
-        needed = _OVERRULES if is_sure and not agrees else PLAUSIBLE if guess.hedged and labels_of(icon) else 0
+        if is_sure:
+            needed = CONFIDENT if of_another_place else PLAUSIBLE if agrees else _OVERRULES
+        else:  # so that `review` still has something to offer for a common icon
+            needed = PLAUSIBLE if guess.hedged and labels_of(icon) else 0
         if chance < needed:
             return _reworded(guess, guess.text, guess.confidence, [text])
         confidence = chance + _STILL_RIGHT * (1 - chance) if is_sure and agrees else chance

@@ -43,6 +43,13 @@ class Candidate(NamedTuple):
     features: Features
 
 
+class Wording(NamedTuple):
+    text: str
+    chance: float
+    of_another_place: bool
+    """Only other files use it, and it says something that the site does not: "Delete download" on a contact."""
+
+
 class _String(NamedTuple):
     key: str
     text: str
@@ -86,15 +93,18 @@ class Ranker:
             for word in string.words | string.key_words:
                 self._by_word[word].append(string)
 
-    def rank(self, site: Site, icon: Icon, guess: Suggestion | None) -> list[tuple[str, float]]:
-        """Returns each wording with its probability, the likeliest first."""
-        by_words: dict[tuple[str, ...], list[tuple[float, str]]] = defaultdict(list)
+    def rank(self, site: Site, icon: Icon, guess: Suggestion | None) -> list[Wording]:
+        """Returns the likeliest first. Strings with the same words count as one."""
+        by_words: dict[tuple[str, ...], list[Wording]] = defaultdict(list)
         for text, features in self.candidates(site, icon, guess):
             odds = math.exp(sum(_WEIGHTS[name] * value for name, value in features.items()))
-            by_words[content_words(text)].append((odds, text))
-        wordings = [(max(alike)[1], sum(odds for odds, _ in alike)) for alike in by_words.values()]
-        total = sum(odds for _, odds in wordings)
-        return sorted(((text, odds / total) for text, odds in wordings if text), key=lambda it: -it[1])
+            by_words[content_words(text)].append(Wording(text, odds, bool(features.get("of_another_place"))))
+        total = sum(it.chance for alike in by_words.values() for it in alike)
+        wordings = (
+            max(alike, key=lambda it: it.chance)._replace(chance=sum(it.chance for it in alike) / total)
+            for alike in by_words.values()
+        )
+        return sorted((it for it in wordings if it.text), key=lambda it: -it.chance)
 
     def candidates(self, site: Site, icon: Icon, guess: Suggestion | None) -> list[Candidate]:
         """Returns the strings that share most with the site, the guess if no string says it, and none."""

@@ -46,6 +46,12 @@ def test_the_string_of_a_menu_item_with_the_same_icon_is_preferred(twin, other):
     assert f'2: "{twin} pets"' in run("review", "--static", "app", answers="q\n").stdout
 
 
+def test_a_string_about_something_else_does_not_displace_a_plain_label():
+    app([("Delete", "onDelete(contact)")], delete="Delete from downloads")
+    write({"src/main/java/Downloads.kt": "val title = R.string.delete\n"})
+    assert [(it["label"], it["patched"]) for it in sites()] == [("Delete", True)]
+
+
 def test_a_string_with_a_dot_in_its_name():
     app([("Delete", "go()")], **{"action.delete": "Delete"})
     fix_all()
