@@ -116,7 +116,9 @@ def _link(plan: Plan, scratch: Path) -> str:
         return "not run" if modules else ""
     for values, outcomes in modules.items():
         res = Path(tempfile.mkdtemp(dir=scratch))
-        translated = {it.path.parent for it in plan.translations if it.path.parent.parent == values.parent}
+        translated = {
+            it.path.parent for it in plan.translations if it.translated and it.path.parents[1] == values.parent
+        }
         for folder in {values, *translated}:
             (res / folder.name).mkdir()
             (res / folder.name / "strings.xml").write_bytes(_plain_strings(folder))

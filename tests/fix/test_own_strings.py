@@ -27,6 +27,7 @@ def app(buttons, **texts):
         (("Delete", "purge()"), {"logs_delete": "Delete all logs", "logs_deleted": "Logs deleted"}, "logs_delete"),
         (("Add", "addFeed()"), {"add_feed": "Add podcast", "add_tag": "Add tag"}, "add_feed"),
         (("Share", "go()"), {"share_photo_error": "Photo cannot be shared", "share_wifi": "Share Wi-Fi code"}, None),
+        (("Undo", "go()"), {"swipe_undo": "↓ Undo"}, None),
     ],
 )
 def test_the_string_that_echoes_the_site_is_chosen(button, texts, expected):

@@ -285,6 +285,16 @@ def test_an_apps_own_icon_is_only_a_picture_without_a_handler():
     assert '<Pressable onPress={go} accessibilityLabel="Share">' in read(SCREEN)
 
 
+def test_an_apps_own_icon_button_is_not_taken_for_an_icon():
+    react_native(
+        '<IconButton icon="share" onPress={go} />', "import IconButton from './IconButton';\n", localised=False
+    )
+    own = "export default ({ icon, accessibilityLabel }) => <Pressable accessibilityLabel={accessibilityLabel}>{draw(icon)}</Pressable>;\n"
+    write({"src/ui/IconButton.tsx": component("null") + own})
+    fix_all()
+    assert 'onPress={go} accessibilityLabel="Share"' in read(SCREEN)
+
+
 def test_react_native_adds_the_hook_that_the_package_uses():
     react_native(
         '<View>\n    <Pressable onPress={go}><Icon name="trash" /></Pressable>\n'

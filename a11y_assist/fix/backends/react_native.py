@@ -66,7 +66,8 @@ class ReactNative(LookupToolkit[JsxFile]):
         if _ICON_SET.fullmatch(name) and call.argument("name", "icon", "source", "as"):
             icon = tuple(map(Parameter, ("name", "icon", "source", "as")))
             return Component(tappable, icon=icon, label=label, captions=_CAPTIONS)
-        if (_ICON_SOURCE.search(source) or _DRAWING.fullmatch(name)) and not call.argument(CONTENT):
+        is_drawing = (_ICON_SOURCE.search(source) and "IconButton" not in name) or _DRAWING.fullmatch(name)
+        if is_drawing and not call.argument(CONTENT):
             is_variable = name == "Icon" or file.binding(name, call.node)
             return Component(tappable, own_icon=(Icon("" if is_variable else name.rpartition(".")[2]),), label=label)
         return self._unread_button(call, source) if tappable and _LIKE_A_BUTTON.search(name) else None

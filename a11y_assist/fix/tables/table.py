@@ -27,7 +27,7 @@ _TELLING_LENGTH = 200  # on less text than this, CLD2 takes English for many thi
 _SAMPLE = 20_000
 _KEY_LENGTH = 40
 _LONGEST_LABEL = 60
-_NOT_A_LABEL = re.compile(r"[%{}$<>\n?!:…]|\.$")
+_NOT_A_LABEL = re.compile(r"[%{}$<>\n?!:…\u2190-\u2bff\U0001f000-\U0001faff]|\.$")  # arrows and emoji are spoken too
 _NEXT_BEST = {"navigation_drawer": "menu", "more_options": "menu", "close": "dismiss", "dismiss": "close"}
 """The meaning whose string will do, as it is translated already, where the project has none for a label's own."""
 _EUROPEAN_PORTUGUESE = re.compile(r"pt[-_+]r?pt", re.IGNORECASE)
@@ -169,7 +169,7 @@ class StringTable:
             return None
         words, (meaning, rest) = _words(text), split_meaning(text)
         keys = self.labels.get(words) or self._by_text.get(text)
-        if not keys and synonyms and meaning and not rest:
+        if not keys and synonyms and meaning and meaning != "clear" and not rest:  # "Clear field" is only for fields
             keys = self._by_meaning.get(meaning) or self._by_meaning.get(_NEXT_BEST.get(meaning, ""))
 
         def rank(key: str) -> tuple[list[bool], bool, int]:
