@@ -8,11 +8,9 @@ or generated.
 """
 
 import compileall
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -26,7 +24,18 @@ from device.generated_app import write_app
 PROJECT = Path(__file__).parent.parent / "tests" / "fix" / "project"
 TOOL = [sys.executable, "-m", "a11y_assist"]
 _SHORT_SECONDS, _TRIES = 5, 3
-# Each script prints the seconds that count, which leave its start-up out.
+# A child's peak memory starts at its parent's, so each command is started by a small process of its own.
+_LAUNCHER = """
+import os, subprocess, sys, tempfile, time
+with tempfile.TemporaryFile() as output:  # a pipe's reader would compete for the cores
+    start = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=output).pid, 0)
+    seconds = time.perf_counter() - start
+    output.seek(0)
+    print(output.read(100).decode("ascii", "ignore"))
+print("", os.waitstatus_to_exitcode(status), seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=sys.stderr)
+"""
+# These two print the seconds that count, which leave their start-up out.
 _FLOOR = """
 import sys, time, pathlib, lxml.etree, PIL.Image
 start = time.perf_counter()
@@ -76,18 +85,12 @@ def measure(command: Command, own_clock: bool = False) -> Cost:
     """Runs a command, and takes the best of a few runs if they are short."""
     costs: list[Cost] = []
     while len(costs) < _TRIES and sum(cost.seconds for cost in costs) < _SHORT_SECONDS:
-        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-            start = time.perf_counter()
-            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            output.seek(0)
-            errors.seek(0)
-            complaints = errors.read().decode()
-            if os.waitstatus_to_exitcode(status) not in (0, 1) or "Traceback" in complaints:
-                sys.exit(f"{command} failed: {complaints}")
-            cores = (usage.ru_utime + usage.ru_stime) / seconds
-            costs.append(Cost(float(output.read()) if own_clock else seconds, cores, usage.ru_maxrss / 1024))
+        launcher = [sys.executable, "-c", _LAUNCHER, *command]
+        done = subprocess.run(launcher, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=True)
+        status, seconds, busy, kilobytes = map(float, done.stderr.split()[-4:])
+        if status not in (0, 1) or "Traceback" in done.stderr:
+            sys.exit(f"{command} failed: {done.stderr}")
+        costs.append(Cost(float(done.stdout) if own_clock else seconds, busy / seconds, kilobytes / 1024))
     return min(costs)
 
 
