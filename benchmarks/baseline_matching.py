@@ -4,13 +4,12 @@ Captures are named APP_NN.xml, at 280 dpi. Each app gets one baseline of all its
 in several ways and audited against it, without the model. Add `--cost` to time 300 and 3,000 screens instead.
 """
 
+import os
+import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, suppress
-from io import StringIO
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from lxml import etree
 from PIL import Image
 
 from a11y_assist.baseline import Baseline
-from a11y_assist.cli import app
 from a11y_assist.pipeline import Output, Pipeline, Settings
 from a11y_assist.results import ScreenResult, Severity
 from a11y_assist.screen import Box
@@ -149,6 +147,18 @@ def measure_matching(folder: Path, scratch: Path) -> None:
         print(f"{case}: {count[True]} of {count.total()}")
 
 
+def cpu_seconds(*arguments: str) -> float:
+    """Runs a command in a process of its own, as a user does."""
+    before = os.times()
+    done = subprocess.run(
+        [sys.executable, "-m", "a11y_assist", *arguments], capture_output=True, text=True, check=False
+    )
+    if done.returncode > 1:
+        sys.exit(done.stderr)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def measure_cost(folder: Path, scratch: Path) -> None:
     """Times audits of one app's distinct screens: the folder's trees, with each round of them under new ids."""
     dumps = [path.read_bytes() for path in sorted(folder.glob("*.xml"))[:100]]
@@ -166,10 +176,7 @@ def measure_cost(folder: Path, scratch: Path) -> None:
         command = ["audit", str(shots), "--no-model", f"--dpi={DPI}", "--jobs=1", f"-o{scratch}/report.json"]
         known = f"--baseline={scratch}/{size}.json"
         for case, more in (("no baseline", []), ("update", [known, "--update-baseline"]), ("baseline", [known])):
-            start = time.process_time()
-            with suppress(SystemExit), redirect_stderr(StringIO()):
-                app([*command, *more])
-            seconds[case].append(time.process_time() - start)
+            seconds[case].append(cpu_seconds(*command, *more))
     for case, (few, many) in seconds.items():
         print(f"{case}: {few:.1f} s of CPU for 300 screens, {many:.1f} s for 3,000: {many / few:.1f} times")
 
