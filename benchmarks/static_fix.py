@@ -8,6 +8,7 @@ One file in five builds a user interface, and one of those in four has a nameles
 import argparse
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,8 @@ def main() -> None:
         wall, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
     print(f"{count:,} files, {size / 2**20:.0f} MB: {len(sites)} sites, {sum(it['patched'] for it in sites)} patched")
     print(f"{wall:.1f} s, {cpu:.1f} s of CPU: {cpu / reading:.0f} times as long as reading the files")
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(f"{peak / 1e6:.0f} MB of memory at most")
 
 
 def write_project(folder: Path, source_files: int) -> Path:

@@ -1,7 +1,11 @@
 """Which of an app's own strings a site gets."""
 
+import re
+from pathlib import Path
+
 import pytest
 
+from a11y_assist.fix.tables.mentions import Mentions
 from tests.fix.projects import fix_all, layout, read, sites, strings, use_echo, write
 from tests.icons import run
 
@@ -57,6 +61,15 @@ def test_a_string_with_a_dot_in_its_name():
     app([("Delete", "go()")], **{"action.delete": "Delete"})
     fix_all()
     assert "stringResource(R.string.action_delete)" in read(SCREEN)
+
+
+def test_a_patched_file_is_read_as_a_second_run_would_read_it():
+    def mentions(first):
+        return Mentions(re.compile(rb"\.(\w+)"), {"a", "b"}, [(Path("x"), first), (Path("y"), b"two.a")])
+
+    updated, fresh = mentions(b"one.b"), mentions(b"one.a")
+    updated.update(Path("x"), b"one.a")
+    assert list(updated.surroundings("a")) == list(fresh.surroundings("a")) and not updated.files("b")
 
 
 def test_one_patch_leaves_no_other_for_a_second_run():

@@ -37,8 +37,8 @@ class Mentions:
         return self._named.get(path, set())
 
     def surroundings(self, key: str) -> Iterator[tuple[bytes, bytes]]:
-        """Yields the code before and after each mention."""
-        for path, offsets in self._places[key].items():
+        """Yields the code before and after each mention, in an order that no update changes."""
+        for path, offsets in sorted(self._places[key].items()):
             data = self._contents[path]
             yield from ((data[max(at - _AROUND, 0) : at], data[at : at + _AROUND]) for at in offsets)
 
