@@ -17,6 +17,7 @@ from a11y_assist.outputs.text_report import COLOURS
 from a11y_assist.outputs.wording import counted, element_name, suggestion_sentence
 from a11y_assist.results import CONFIDENT, Control, Finding, Severity
 from a11y_assist.watch.displays import Display, finding_line
+from a11y_assist.watch.narration import told_findings
 from a11y_assist.watch.state import Update, WatchState
 
 _SIDE_BY_SIDE = 110
@@ -175,7 +176,7 @@ def _screen_titles(state: WatchState) -> tuple[Text, Text]:
     title = _text(state.wording.title(result), "bold default")
     if not result.inspectable:  # without rows, the panel says so itself
         return title, Text("not inspectable" if state.wording.stops(result) else "", "yellow")
-    colour = "red" if result.findings else "yellow" if result.blind else "green"
+    colour = "red" if told_findings(result) else "yellow" if result.blind else "green"
     return title, Text(state.wording.verdict(result), colour)
 
 

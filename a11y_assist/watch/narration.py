@@ -8,6 +8,7 @@ from a11y_assist.identity.screens import FEW_STOPS, Page, StopState, same_page
 from a11y_assist.language.words import without_counters
 from a11y_assist.outputs.wording import NOT_INSPECTABLE, counted
 from a11y_assist.results import Control, Finding, ScreenResult
+from a11y_assist.rules import missing_screenshot
 from a11y_assist.screen import Screen
 
 # Set by judgement: a stop that changes untouched this often, in this time, is a ticker.
@@ -99,6 +100,11 @@ def _missing_from(others: Sequence[StopState], stops: Sequence[StopState]) -> li
     return missing
 
 
+def told_findings(result: ScreenResult) -> list[Finding]:
+    """Returns the findings to count and show. A note already tells of a missing screenshot, and reports list it."""
+    return [finding for finding in result.findings if finding.rule != missing_screenshot.RULE.id]
+
+
 def problem_of(finding: Finding) -> str:
     """Returns the key of a finding's problem. The same fault on 20 rows is one problem."""
     return finding.group or finding.fingerprint
@@ -126,7 +132,7 @@ class Wording:
             return f"Unreadable: {result.error}"
         if not result.inspectable:
             return NOT_INSPECTABLE
-        problems = set(map(problem_of, result.findings))
+        problems = set(map(problem_of, told_findings(result)))
         if result.blind:
             return f"{counted(len(problems), 'problem')}, and " * bool(problems) + _MOSTLY_BLIND
         return counted(len(problems), "problem") if problems else "no problems found"

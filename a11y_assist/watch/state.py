@@ -4,7 +4,7 @@ from collections import Counter, deque
 from dataclasses import dataclass, field
 
 from a11y_assist.results import Finding, ScreenResult, Severity
-from a11y_assist.watch.narration import Narration, Wording, problem_of
+from a11y_assist.watch.narration import Narration, Wording, problem_of, told_findings
 
 _RECENT_PROBLEMS = 200
 
@@ -86,7 +86,7 @@ class WatchState:
     def note_problems(self, result: ScreenResult) -> list[Finding]:
         """Counts the screen's problems that have not been shown before, and returns them."""
         fresh = []
-        for finding in result.findings:
+        for finding in told_findings(result):
             if (problem := (result.package, problem_of(finding))) not in self._known:
                 self._known.add(problem)
                 self.severities[finding.severity] += 1
