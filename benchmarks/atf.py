@@ -90,9 +90,7 @@ def main() -> None:
         both, _, skipped, passed = (counts[name][column] for column in COLUMNS)
         total = max(1, both + skipped + passed)
         print(f"\n{name}: of ATF's {total}, {(both + skipped) / total:.1%} found or skipped ({skipped / total:.1%})")
-    stops = counts["stops"]
-    read = (stops["both"] + stops[IN_A_ROW]) / max(1, stops["both"] + stops["only ATF: we pass"])
-    print(f"\n{stops[IN_A_ROW]} more of ATF's stops are read as parts of a list's row, which makes {read:.1%}.")
+    print(f"\n{counts['stops'][IN_A_ROW]} of ATF's stops are parts of a settings row that we read as one stop.")
     print(f"\nThe rules take {cost:.2f} of the CPU time of reading the captures and finding their stops.")
 
 

@@ -1,9 +1,13 @@
 """Works out where a screen reader stops, after TalkBack and the Accessibility Test Framework."""
 
+from itertools import islice
+
 from a11y_assist.screen.element import COLLECTIONS, RANGES, SCROLLERS, TEXT_VIEWS, Element, Widget
 
 _ALWAYS_IMPORTANT = TEXT_VIEWS | RANGES | {Widget.LIST, Widget.GRID, Widget.SPINNER, Widget.WEB}
 _LEAVE_ROWS_ALONE = ("Gallery", "AdapterView")
+_PREFERENCE_IDS = {"android:id/title", "android:id/summary", "android:id/widget_frame"}
+_ROW_NODES = 24
 
 
 def has_text(element: Element) -> bool:
@@ -29,7 +33,7 @@ def is_important(element: Element) -> bool:
         or element.widget in _ALWAYS_IMPORTANT
         or element.parent is None
         or bool(element.state_description)
-        or is_list_row(element)
+        or (is_list_row(element) and _holds_setting(element))
     )
 
 
@@ -43,6 +47,16 @@ def is_list_row(element: Element) -> bool:
     if not parent or parent.widget not in COLLECTIONS or parent.class_name.endswith(_LEAVE_ROWS_ALONE):
         return False
     return not any(ancestor.widget is Widget.WEB for ancestor in parent.ancestors())
+
+
+def _holds_setting(row: Element) -> bool:
+    """Tells a preference, or a like row around a toggle that has no action of its own.
+
+    Split into parts, it would show a nameless toggle that no user meets. Other rows with no action follow ATF, which
+    splits them where the dump does not say what is important.
+    """
+    inner = islice(row.walk(), _ROW_NODES)
+    return any((it.checkable and not it.actionable) or it.resource_id in _PREFERENCE_IDS for it in inner)
 
 
 class Focus:

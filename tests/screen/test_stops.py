@@ -30,7 +30,7 @@ NAMES = {
     "a click around silent children": (row(node("Button", LEFT), clickable=True), [None]),
     "a click around stops": (row(button(LEFT, desc="Back"), clickable=True), ["Back"]),
     "a list's item": (node("RecyclerView", PAGE, row(WIFI, HOME, checkable=True), scrollable=True), ["Wi-Fi, Home"]),
-    "a row with no action": (node("ListView", PAGE, row(WIFI, HOME), focusable=True), ["Wi-Fi, Home"]),
+    "a silent wrapper in a list": (node("ListView", PAGE, row(WIFI, HOME), focusable=True), ["Wi-Fi", "Home"]),
     "a spinner is no list": (node("Spinner", ROW, WIFI, clickable=True, scrollable=True), ["Wi-Fi"]),
     "decoration": (node("ImageView", ROW), []),
     "a state is no name": (node("Switch", ROW, text="ON", checkable=True, clickable=True), [None]),

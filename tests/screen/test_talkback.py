@@ -154,8 +154,8 @@ def test_a_preference_row_is_one_stop(kind, state, said):
     assert found("missing-label", shown) == []
 
 
-def test_any_row_of_a_list_is_one_stop_beside_its_own_controls():
-    parts = text("Basil", BOX), text("3 left", BOX), button((900, 620, 1026, 746), desc="Remove")
+def test_a_preference_is_one_stop_beside_its_own_controls():
+    parts = text("Basil", BOX, id="android:id/title"), text("3 left", BOX), button((900, 620, 1026, 746), desc="Remove")
     shown = screen(node("GridView", (0, 200, 1080, 2000), node("LinearLayout", BOX, *parts)))
     assert [stop.label for stop in shown.stops] == ["Basil, 3 left", "Remove"]
 
