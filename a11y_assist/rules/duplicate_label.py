@@ -24,7 +24,8 @@ def check(context: RuleContext) -> Verdicts:
         elements = [element for element in group if not context.screen.visibility.hidden(element)]
         if len(elements) < 2:
             continue
-        controls = [element for element in elements if element.clickable]
+        clickable = dict.fromkeys(element for element in elements if element.clickable)
+        controls = [element for element in clickable if element.parent not in clickable]  # nested, they are one
         message = f'{len(elements)} stops are named "{label}", so a listener cannot tell them apart.'
         severity = None if len(set(map(role_of, controls))) < len(controls) else Severity.INFO
         yield Violation(

@@ -22,6 +22,7 @@ _WIDEST_PHONE_DP = 600
 _WIDEST_TABLET_DP = 1000
 _PHONE_ASPECT = 1.75
 _LOWEST_DPI = 120
+_PAGE_HEIGHT = 0.8
 _FLAT = 10
 _GLANCE = 12
 # The least room that text takes, at about 10 sp.
@@ -126,6 +127,8 @@ class RuleContext:
         """Tells whether the screenshot shows a scrim over the element, which a dump need not list."""
         if self._lit_panel and self._lit_panel.intersection(element.box).empty:
             return True
+        if not self._dim_margins.isdisjoint(element.ancestors()):
+            return True
         over = [scrim for scrim in self._scrims if scrim.box.contains(element.box)]
         return bool(over) and not set(over).isdisjoint(self.screen.visibility.in_front_of(element))
 
@@ -135,6 +138,14 @@ class RuleContext:
         screen = self.screen
         empty = (it for it in self.elements if it.clickable and not (it.children or it.text or it.description))
         return [it for it in empty if screen.is_page(it) and screen.image and is_dim(screen.image, it.box)]
+
+    @cached_property
+    def _dim_margins(self) -> set[Element]:
+        """What still shows of a page that a sliding menu has pushed aside, where nothing in it is bright."""
+        image, display = self.screen.image, self.screen.display
+        tall = (it for it in self.elements if it.children and it.box.height >= _PAGE_HEIGHT * display.height)
+        aside = (it for it in tall if it.box.left >= display.centre[0] or it.box.right <= display.centre[0])
+        return {it for it in aside if image and is_dim(image, it.box)}
 
     @cached_property
     def _lit_panel(self) -> Box | None:

@@ -1,6 +1,7 @@
 """A touch target under 48 dp or, for WCAG's level AA, under 24 dp."""
 
 from dataclasses import replace
+from itertools import islice
 from math import dist, hypot
 
 from a11y_assist.results import Severity, SkipReason, Standard
@@ -14,7 +15,10 @@ _NEEDED_DP = 48
 _NEEDED_AT_EDGE_DP = 32
 # WCAG 2.5.8 gives 24 CSS pixels, which on Android are dp.
 _WCAG_AA_DP = 24
-_SENTENCE_WORDS = 8  # set by judgement
+# Set by judgement.
+_SENTENCE_WORDS = 8
+_TILE_DP = 100
+_NEARBY_NODES = 12
 
 
 def check(context: RuleContext) -> Verdicts:
@@ -52,10 +56,8 @@ def judge(element: Element, context: RuleContext, dpi: float) -> Violation | Ski
     if context.standard is Standard.WCAG22_AA and not fails_aa:
         message = f"This target is {size}, which WCAG allows only while no other target is near it."
         return Violation(element, message, evidence, Severity.INFO)
-    if _is_prose(element):
-        return Violation(
-            element, f"This text is {size}; WCAG exempts a link within a sentence.", evidence, Severity.INFO
-        )
+    if excuse := _excuse(element, context):
+        return Violation(element, f"This target is {size}, but {excuse}.", evidence, Severity.INFO)
     needs = [f"{needed_width} dp wide"] * narrow + [f"{needed_height} dp high"] * low
     message = f"This target is {size}; make it at least {' and '.join(needs)}.{doubt}"
     return Violation(element, message, evidence, Severity.WARNING if doubt else None)
@@ -92,6 +94,46 @@ def _is_crowded(element: Element, context: RuleContext, dpi: float) -> bool:
     return False
 
 
+def _excuse(element: Element, context: RuleContext) -> str:
+    """Returns why a small target is likely to do no harm, if it is."""
+    on_web = element.widget is Widget.VIEW and any(it.widget is Widget.WEB for it in element.ancestors())
+    if _is_prose(element) or (on_web and _is_in_sentence(element)):
+        return "WCAG exempts a link within a sentence"
+    if on_web and _wraps_control(element):
+        return "it seems only to hold a control of the web page"
+    if _is_part_of_tile(element, context):
+        return "it seems to be a part of the larger button around it"
+    return ""
+
+
+def _is_in_sentence(link: Element) -> bool:
+    """Tells a web page's link that has plain words right beside it."""
+    box = link.box
+    siblings = link.parent.children[max(0, link.branch - 1) : link.branch + 2] if link.parent else ()
+    return link.focusable and any(
+        not (other.focusable or other.children)
+        and sum(map(str.isalpha, other.text or other.description)) > 1
+        and box.top in (other.box.top, other.box.bottom - box.height)
+        and max(other.box.left - box.right, box.left - other.box.right) < box.height / 2
+        for other in siblings
+    )
+
+
+def _wraps_control(element: Element) -> bool:
+    """Tells a container that a browser reports as clickable, as it does all that is under a click listener."""
+    inner = islice(element.walk(), 1, _NEARBY_NODES)
+    return not element.focusable and any(it.tappable and it.focusable for it in inner)
+
+
+def _is_part_of_tile(element: Element, context: RuleContext) -> bool:
+    """Tells the icon or caption in the middle of a small button. A badge in its corner may do something else."""
+    tile = next((it for it in element.ancestors() if it.clickable), None)
+    if not tile or element.checkable or tile.widget in SCROLLERS or not tile.box.contains(element.box):
+        return False
+    centred = abs(tile.box.centre[0] - element.box.centre[0]) <= tile.box.width / 20
+    return centred and all(_NEEDED_DP <= side <= _TILE_DP for side in _size_dp(tile.box, context.dpi))
+
+
 def _is_prose(element: Element) -> bool:
     """Tells a sentence with links, or one that can be selected. Android has such a view take both kinds of tap."""
     both = element.widget is Widget.TEXT and element.clickable and element.long_clickable
@@ -116,8 +158,8 @@ RULE = Rule(
     summary="A touch target is under 48 x 48 dp.",
     details="Small targets are hard to hit with a tremor or by touch exploration. 48 dp is Android's guideline, and "
     "32 dp is enough against the display's edge. With `--standard wcag22-aa` the size is the 24 dp of WCAG 2.5.8, and "
-    "a smaller target with no other near it is only `info`, as is a sentence with links. A side that a scroller "
-    "cuts is not judged. "
+    "a smaller target with no other near it is only `info`. So is a link in a sentence, a web control's container, "
+    "and the icon or caption of a button that is large enough. A side that a scroller cuts is not judged. "
     "It is a warning in web content and inside a larger target. A dump does not show a `TouchDelegate`. With "
     "no known density, the display is taken to be as wide as any is: 600 dp for a phone and 1,000 dp for a tablet.",
     fix_views='Set `android:minWidth="48dp"` and `android:minHeight="48dp"`, or add padding; the icon keeps its size.',

@@ -90,6 +90,38 @@ def test_a_sentence_with_links_is_no_small_target(words, severity):
     assert severities("small-target", screen(line)) == [severity]
 
 
+@pytest.mark.parametrize(("words_left", "severity"), [(305, "info"), (700, "warning")])
+def test_a_web_link_right_beside_plain_words_is_in_a_sentence(words_left, severity):
+    link = node("View", (100, 600, 300, 650), desc="our terms", clickable=True, focusable=True)
+    web = node("WebView", MAP, link, node("View", (words_left, 600, 1000, 650), text="apply to you"))
+    assert severities("small-target", screen(web)) == [severity]
+
+
+def test_a_web_container_is_not_blamed_for_the_control_in_it():
+    control = node("Button", (100, 600, 300, 650), text="Go", clickable=True, focusable=True)
+    web = node("WebView", MAP, node("View", (90, 595, 900, 655), control, clickable=True))
+    assert sorted(severities("small-target", screen(web))) == ["info", "warning"]
+
+
+@pytest.mark.parametrize(("box", "severity"), [((160, 620, 240, 700), "info"), ((240, 600, 300, 660), "warning")])
+def test_the_middle_of_a_tile_is_part_of_it_but_a_badge_is_not(box, severity):
+    tile = node("LinearLayout", (100, 600, 300, 800), button(box, desc="Fern"), clickable=True)
+    assert severities("small-target", screen(tile)) == [severity]
+
+
+@pytest.mark.parametrize(("left", "count"), [(700, 0), (100, 1)])
+def test_a_dim_page_that_a_menu_has_pushed_aside_is_set_aside(left, count):
+    picture = Image.new("RGB", (1080, 2400), "#666666")
+    ImageDraw.Draw(picture).text((740, 640), "Water weekly", "#303030", font_size=42)
+    pushed = node("FrameLayout", (left, 0, 1080, 2400), text("Water weekly", (720, 600, 1060, 740)))
+    assert len(found("text-contrast", screen(pushed, image=picture))) == count
+
+
+def test_a_control_inside_another_of_its_name_is_not_a_second_control():
+    card = node("FrameLayout", MAP, node("FrameLayout", WIDE, desc="Fern", clickable=True), desc="Fern", clickable=True)
+    assert severities("duplicate-label", screen(card)) == ["info"]
+
+
 def test_a_button_and_a_field_of_one_name_are_told_apart_by_their_roles():
     search = button(ICON, desc="Search"), node("EditText", WIDE, hint="Search", clickable=True)
     assert severities("duplicate-label", screen(*search)) == ["info"]
