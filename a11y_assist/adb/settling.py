@@ -41,8 +41,8 @@ SETTLE_LIMIT_SECONDS = {Route.AGENT: 3.0, Route.FAST: 3.0, Route.PLAIN: 12.0}
 EMPTY_TREE_SECONDS = 1.0  # a tree is often empty for a moment between two activities
 
 _BETWEEN_DUMPS = 0.03  # two frames, so that whatever is moving has moved
-_OUT_OF_SYNC_PAUSE = 0.15
-_OUT_OF_SYNC_RETRIES = 2
+_OUT_OF_SYNC_PAUSE = 0.1
+_OUT_OF_SYNC_RETRIES = 3
 _STILL_MOVING = LostPicture("The screen kept moving and no screenshot matches it", avoidable=False)
 _COVERED = LostPicture("A notification is showing and no screenshot was kept", avoidable=False)
 _PAINTED_OVER = "Part of the screenshot may show another app, so it was painted over and its pixels were not checked."
@@ -168,6 +168,7 @@ class ScreenPoller:
         deadline = time.monotonic() + SETTLE_LIMIT_SECONDS[route]
         # Most changes are over in one step, so one screenshot is risked at once. The dump after it tells if it was.
         hopeful = route is Route.AGENT and was_steady
+        refused = None
         while self._settler.is_new:
             overdue = time.monotonic() > deadline
             covered = self._is_covered(adb)
@@ -175,7 +176,9 @@ class ScreenPoller:
             quiet, hopeful = quiet or hopeful, False
             if quiet and not covered:
                 if screen := self._photograph(adb):
-                    screen = self._judged(screen)
+                    if refused == (seen := (self._digest, screen.image)):  # nothing moves, so waiting will not help
+                        return self._accept(screen.judged(in_sync=False))
+                    screen, refused = self._judged(screen), seen
                     if overdue or not retries or screen.in_sync is not False:
                         return self._accept(screen)
                     retries -= 1

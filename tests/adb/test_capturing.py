@@ -78,10 +78,19 @@ def test_a_change_between_tree_and_picture_is_captured_again(standin, open_phone
     assert (screen.title, screen.image.getpixel((5, 400)), standin.calls["screenshot"]) == ("Second", YELLOW, 2)
 
 
-@pytest.mark.parametrize(("verdicts", "screenshots"), [([True], 1), ([False, True], 2), ([False] * 9, 3)])
-def test_the_caller_may_ask_again_but_not_for_ever(standin, open_phone, verdicts, screenshots):
-    answers = iter(verdicts)
-    assert open_phone(standin, in_sync=lambda _: next(answers)).capture().in_sync is verdicts[-1]
+@pytest.mark.parametrize(
+    ("verdicts", "fading", "screenshots"),
+    [([True], True, 1), ([False, True], True, 2), ([False] * 9, True, 4), ([False], False, 2)],
+)
+def test_a_refused_screenshot_is_taken_again_while_it_changes(standin, open_phone, verdicts, fading, screenshots):
+    answers, greys = iter(verdicts), iter(range(100, 250, 25))
+
+    def in_sync(_):
+        if fading:
+            standin.show(page("First", colour=(next(greys),) * 3))
+        return next(answers)
+
+    assert open_phone(standin, in_sync=in_sync).capture().in_sync is verdicts[-1]
     assert standin.calls["screenshot"] == screenshots
 
 
