@@ -6,7 +6,7 @@ The table has a row for each ATF result: screen (the capture's name), check, lev
 stops. Only nodes in the app's own windows and over 2 px each way count, matched by their bounds.
 
 A dump does not say that a list's rows are important for accessibility. The table was made without knowing that, so it
-has a stop for each text in a row that has no action, where a device gives one stop for the row.
+has a stop for each part of a settings row, where a device gives one stop for the row.
 """
 
 import argparse
