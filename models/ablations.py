@@ -14,7 +14,6 @@ def ablations(whole: Recipe) -> dict[str, Recipe]:
         "no tree positions": replace(whole, tree_positions=False),
         "no fusion": replace(whole, layers=0),
         "pixels only": replace(whole, pixels_only=True),
-        "with the teacher": replace(whole, teacher_weight=1.0),
         "no icon fonts": replace(whole, icon_fonts=False),
         "no icon styles": replace(whole, icon_styles=False),
         "no app icons": replace(whole, app_icons=False),

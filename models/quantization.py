@@ -10,10 +10,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import numpy_helper
 from onnxruntime.quantization import QuantType, quant_pre_process, quantize_dynamic, quantize_static
 
 _SMALLEST_MATRIX = 30_000  # set by judgement: the smaller ones take little time, and read positions and facts
@@ -46,20 +44,6 @@ def with_8_bit_products(model: onnx.ModelProto) -> onnx.ModelProto:
     if not names:  # to the quantizer, an empty list means every node
         return model
     return _quantized(quantize_dynamic, model, op_types_to_quantize=["MatMul"], nodes_to_quantize=names)
-
-
-def stored_weights(model: onnx.ModelProto) -> dict[str, NDArray[np.float32]]:
-    """Returns an exported network's weights by name, as they were before they were halved or quantized."""
-    stored = {it.name.removesuffix(".half"): numpy_helper.to_array(it) for it in model.graph.initializer}
-    weights = {name: values.astype(np.float32) for name, values in stored.items()}
-    for name in [name.removesuffix("_quantized") for name in stored if name.endswith("_quantized")]:
-        values, scales = weights[f"{name}_quantized"], weights.get(f"{name}_scale")
-        scales = weights[f"{name}_quantized_scale"] if scales is None else scales  # as a bias names them
-        # A matrix has a scale for each column, and a convolution for each filter.
-        weights[name] = values * scales if values.ndim <= 2 else (values.T * scales).T
-        if name.endswith("_Transposed"):
-            weights[name.removesuffix("_Transposed")] = weights[name].T
-    return weights
 
 
 def _quantized(quantize: Callable[..., None], model: onnx.ModelProto, **options: object) -> onnx.ModelProto:

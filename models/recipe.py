@@ -18,6 +18,8 @@ class Recipe:
     seed: int = 0
 
     crop_side: int = 48
+    zoom_side: int = 40
+    """The small CNN reads the glyph at this size, once it has found it in the crop."""
     image_model: str = ""
     """A pretrained timm model. Without one, a small CNN is trained from nothing."""
     channels: Sequence[int] = (32, 64, 128, 256)
@@ -42,18 +44,14 @@ class Recipe:
     synthetic_share: float = 0.6
     id_dropping: float = 0.35
 
-    teacher_model: str = ""
-    """A SigLIP whose view of the real crops the image encoder learns to give too. It is asked during `prepare`."""
-    teacher_weight: float = 0.0
-
     freeze_image_encoder: bool = True
     """After the glyph stage. The other stages then run three times as fast on a CPU."""
-    glyph_steps: int = 5000
+    glyph_steps: int = 6000
     pretraining_steps: int = 1000
     finetuning_steps: int = 2200
     screens_a_step: int = 32
     crops_a_step: int = 256
-    glyph_learning_rate: float = 1e-3
+    glyph_learning_rate: float = 5e-3
     learning_rate: float = 1.5e-3
     label_weight: float = 0.4
     """How much the one best label counts, beside the probability of giving any acceptable one."""
@@ -74,8 +72,8 @@ class Recipe:
     ranker_dropout: float = 0.2
     glyph_dropout: float = 0.3
 
-    bfloat16: bool = True
-    """Halves the time on a GPU, or on a CPU with AVX-512 BF16. Turn it off on any other CPU."""
+    bfloat16: bool = False
+    """Halves the time on a GPU, or on a CPU with AVX-512 BF16. Any other CPU is many times slower with it."""
     checkpoint_steps: int = 500
     workers: int = 1
 

@@ -11,9 +11,10 @@ from a11y_assist.screen import Box
 # The image encoder was trained on crops cut with these values, so changing one means retraining it.
 INK_SHARE = 0.86
 """How much of a crop's longer side its ink fills."""
+MOST_OBLONG = 2.5
+"""Ink that is longer than this many times its width is squeezed."""
 _PREVIEW = 96
 _FAINTEST_INK = 14
-_MOST_OBLONG = 2.5
 
 
 class Crop(NamedTuple):
@@ -37,7 +38,7 @@ def cut_crop(image: Image.Image, box: Box, side: int) -> Crop:
         box = _ink_box(distance > max(_FAINTEST_INK // 2, strongest // 5), box)
     longer = max(box.width, box.height)
     # Words and sliders are squeezed rather than shrunk to a line; a minus sign stays a line.
-    squeeze = max(1.0, longer / min(box.width, box.height) / _MOST_OBLONG) ** 0.5
+    squeeze = max(1.0, longer / min(box.width, box.height) / MOST_OBLONG) ** 0.5
     width, height = (
         max(1, round(side * INK_SHARE * min(1.0, length * squeeze / longer))) for length in (box.width, box.height)
     )

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from a11y_assist.inference.encoder import Encoder
 from a11y_assist.inference.features import Kind
 from a11y_assist.inference.inputs import NOT_IN_TREE, Node, relative_box
+from a11y_assist.inference.ranker import Arrays
 from a11y_assist.ocr.engine import TextLine
 from a11y_assist.screen import Box, Widget
 
@@ -20,8 +21,6 @@ HEAD = "tree"
 CHOICES = 12
 BOX_FACTS = 18 + len(Widget) + 1
 PAIR_FACTS = 17 + CHOICES
-
-Arrays = dict[str, NDArray[Any]]
 
 
 def line_nodes(lines: Sequence[TextLine], display: Box) -> list[Node]:
@@ -41,7 +40,7 @@ def group_lines(lines: Sequence[TextLine], display: Box, encoder: Encoder) -> li
     return list(groups.values())
 
 
-def parents(arrays: Mapping[str, NDArray[Any]], scores: NDArray[np.float32]) -> NDArray[np.int64]:
+def parents(arrays: Arrays, scores: NDArray[np.float32]) -> NDArray[np.int64]:
     return np.take_along_axis(arrays["choices"], scores.argmax(1)[:, None], 1)[:, 0]
 
 
@@ -58,7 +57,7 @@ def node_tokens(nodes: Sequence[Node], tokens: Mapping[tuple[Kind, int], NDArray
     return np.stack([tokens.get((Kind.OCR if node.ocr else Kind.VH, n), absent) for n, node in enumerate(nodes)])
 
 
-def tree_facts(nodes: Sequence[Node], display: Box) -> Arrays:
+def tree_facts(nodes: Sequence[Node], display: Box) -> dict[str, NDArray[Any]]:
     """Returns each box's likeliest parents, the root first, and how it lies to them."""
     boxes = (np.array([node.box for node in nodes]) * (2 * display[2:]) / min(display[2:])).astype(np.float32)
     sizes = np.maximum(boxes[:, 2:] - boxes[:, :2], 0.002)

@@ -20,9 +20,8 @@ def ablate(
 ) -> None:
     """Train once for each part or lever taken away, at equal budget, and print the held-out figures, a line a run."""
     from models.ablations import ablations
-    from models.calibration import fit_calibration
+    from models.calibration import calibrate
     from models.data.corpus import Corpus
-    from models.evaluation.held_out import held_out_figures, held_out_outcomes
     from models.ranker.dataset import RankerData
     from models.training.folds import train_folds
 
@@ -33,5 +32,5 @@ def ablate(
             continue
         with tempfile.TemporaryDirectory() as folder:
             train_folds(prepared, recipe, Path(folder), start_from)
-            outcomes = list(held_out_outcomes(prepared, RankerData(prepared, recipe), recipe, Path(folder)))
-        print(json.dumps({"run": row, **held_out_figures(outcomes, fit_calibration(outcomes))}), flush=True)
+            _, figures = calibrate(prepared, RankerData(prepared, recipe), recipe, Path(folder))
+        print(json.dumps({"run": row, **figures}), flush=True)

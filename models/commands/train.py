@@ -20,10 +20,7 @@ CorpusFolder = Annotated[
 ]
 Out = Annotated[Path | None, typer.Option(help="For checkpoints, weights and the model. Default: runs/RECIPE.")]
 StartFrom = Annotated[
-    Path | None,
-    typer.Option(
-        help="The weights.safetensors of an earlier run, or a model folder for its image encoder.", exists=True
-    ),
+    Path | None, typer.Option(help="The weights.safetensors of an earlier run.", exists=True, dir_okay=False)
 ]
 Overrides = Annotated[list[str] | None, typer.Option("--set", help="Changes a setting, as in --set layers=4.")]
 
@@ -91,15 +88,13 @@ def _prepare(recipe: Recipe, data: Path | None, captures: list[Path] | None, cor
 
 
 def _finish(corpus: "Corpus", recipe: Recipe, run: Path, export: bool) -> None:
-    from models.calibration import fit_calibration
-    from models.evaluation.held_out import held_out_figures, held_out_outcomes
+    from models.calibration import calibrate
     from models.export import export_model
     from models.ranker.dataset import RankerData
 
     data = RankerData(corpus, recipe)
-    outcomes = list(held_out_outcomes(corpus, data, recipe, run))
-    calibration = fit_calibration(outcomes)
-    print(json.dumps(held_out_figures(outcomes, calibration)))
+    calibration, figures = calibrate(corpus, data, recipe, run)
+    print(json.dumps(figures))
     if export:
         export_model(corpus, data, recipe, run, calibration, run / "model")
         typer.echo(f"Use it with --model {run / 'model'}", err=True)

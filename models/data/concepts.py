@@ -8,6 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+PEOPLE = "person", "person in circle"
+"""The concepts that apps also show as a profile picture."""
+
 _STYLE_PREFIX = re.compile(r"^(baseline|outline|round|sharp|twotone|ios|md)-")
 _STYLE_SUFFIX = re.compile(
     r"-(outlined?|fill|filled|bold|regular|round|rounded|sharp|twotone|duotone|duo|solid|light|thin|linear|line|broken"

@@ -40,7 +40,6 @@ class Corpus:
     words: list[str]
     stock_labels: list[str]
     piece_vectors: NDArray[np.float16]
-    teacher_vectors: NDArray[np.float16]
 
     def lexicon(self) -> Lexicon:
         return Lexicon(Tokenizer.from_str(self.tokenizer), self.words, self.stock_labels)
@@ -56,7 +55,6 @@ class Corpus:
             pictures=np.frombuffer(b"".join(encoded), np.uint8),
             picture_ends=np.cumsum([len(picture) for picture in encoded]),
             piece_vectors=self.piece_vectors,
-            teacher_vectors=self.teacher_vectors,
         )
         write_atomically(folder / CORPUS_FILE, file.getvalue())
 
@@ -83,7 +81,6 @@ class Corpus:
                 words=text["words"],
                 stock_labels=text["stock_labels"],
                 piece_vectors=stored["piece_vectors"],
-                teacher_vectors=stored["teacher_vectors"],
             )
 
 

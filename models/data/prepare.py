@@ -25,7 +25,6 @@ from models.data.real_screens import Captured, capture_example
 from models.data.rico import read_rico
 from models.data.splits import split_paths
 from models.data.synthetic import scene_labels
-from models.data.teacher import teacher_vectors
 from models.recipe import Recipe
 
 _SAME_PICTURE = 10
@@ -61,7 +60,6 @@ def prepare_corpus(recipe: Recipe, data: Path, more_captures: Sequence[Path], ca
         words=words,
         stock_labels=stock_labels(labels, words),
         piece_vectors=piece_vectors,
-        teacher_vectors=teacher_vectors(recipe, np.array(pictures.stored)),
     )
 
 

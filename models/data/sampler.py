@@ -9,7 +9,7 @@ from typing import NamedTuple
 from a11y_assist.inference.guesses import UNCLEAR
 from a11y_assist.language.meanings import TOGGLE_ICONS
 from a11y_assist.language.words import id_words, words_of
-from models.data.concepts import Concept, load_concepts
+from models.data.concepts import PEOPLE, Concept, load_concepts
 from models.data.corpus import Corpus
 from models.data.examples import Target
 from models.recipe import Recipe
@@ -48,7 +48,6 @@ class Sampler:
         self.concepts = load_concepts()
         self._real_share = recipe.real_crop_share
         self.blank = len(corpus.pictures)
-        self._taught = len(corpus.teacher_vectors) if recipe.teacher_weight else 0
         self._drawn: dict[str, list[int]] = defaultdict(list)
         self._from_apps: list[int] = []
         self._open_named: list[int] = []
@@ -68,6 +67,8 @@ class Sampler:
         for crop, icon in enumerate(corpus.picture_icons):
             if icon:
                 self.real[icon].append(crop)
+        # The painter turns most of these into profile pictures, once it has real ones to take photos from.
+        self._people = [crop for name in PEOPLE for crop in self._drawn.get(name, ())] if "avatar" in self.real else []
         self._real_icons = list(self.real)
         self._real_weights = list(accumulate(len(crops) ** 0.7 for crops in self.real.values()))
         self.named = {concept.name: concept for concept in self.concepts}
@@ -94,7 +95,7 @@ class Sampler:
         ]
         crops += random.choices(self._open_named, k=count // 14) if self._open_named else []
         crops += random.choices(self._from_apps, k=count // 7) if self._from_apps else []
-        crops += random.choices(range(self._taught), k=count // 8) if self._taught else []
+        crops += random.choices(self._people, k=count // 20) if self._people else []
         if self._common:
             concepts = random.choices(
                 self._common, cum_weights=self._concept_weights, k=count - count // 50 - len(crops)

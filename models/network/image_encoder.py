@@ -1,12 +1,22 @@
 """Crops to vectors."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from models.recipe import Recipe
+
+_LOCATOR_CHANNELS, _LOCATOR_WIDTH = (4, 16, 32, 48, 64), 128
+_ZOOM_MARGIN = 1.25  # leaves room for the locator's error
+
+
+class Seen(NamedTuple):
+    vectors: Tensor
+    boxes: Tensor | None = None
+    """Where each glyph was found: x, y and the log of half its side, in a crop that spans -1 to 1."""
 
 
 def _convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
@@ -22,8 +32,36 @@ class _Residual(nn.Module):
         return F.relu(features + self.body(features))
 
 
+def _against(background: Tensor, pixels: Tensor) -> Tensor:
+    """Returns each pixel's distance from the background, so that a glyph looks alike in any theme."""
+    difference = pixels - background
+    ink = difference.abs().amax(1, keepdim=True)
+    strength = ink.amax((2, 3), keepdim=True) + 0.06
+    return (torch.cat((difference, ink), 1) / strength).contiguous(memory_format=torch.channels_last)
+
+
+class _Locator(nn.Module):
+    """Finds the glyph in a crop that also holds a disc, a caption or a photo."""
+
+    def __init__(self, side: int) -> None:
+        super().__init__()
+        layers: list[nn.Module] = []
+        for inputs, outputs in pairwise(_LOCATOR_CHANNELS):
+            layers += [_convolution(inputs, outputs, 2), nn.ReLU()]
+            side = (side + 1) // 2
+        layers.insert(-2, _Residual(_LOCATOR_CHANNELS[-2]))
+        summary = nn.Linear(_LOCATOR_CHANNELS[-1] * side**2, _LOCATOR_WIDTH)
+        self.body = nn.Sequential(*layers, nn.Flatten(), summary, nn.ReLU())
+        self.box = nn.Linear(_LOCATOR_WIDTH, 3)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        """Returns a summary of the whole crop, and the glyph's box."""
+        summary = self.body(_against(pixels[:, :, :1, :1], pixels))
+        return summary, self.box(summary).float()
+
+
 class SmallCnn(nn.Module):
-    """Sees each pixel's distance from the background, so that a glyph looks alike in any theme."""
+    """A spatial transformer (Jaderberg et al., 2015): it locates the glyph, zooms in on it and then reads it."""
 
     def __init__(self, recipe: Recipe) -> None:
         super().__init__()
@@ -33,13 +71,19 @@ class SmallCnn(nn.Module):
             layers += [_convolution(inputs, outputs, 2), nn.ReLU(), _Residual(outputs)]
         self.body = nn.Sequential(*layers)
         self.width = channels[-1]
+        self.locator = _Locator(recipe.crop_side)
+        self.surroundings = nn.Linear(_LOCATOR_WIDTH, self.width)
+        steps = (torch.arange(recipe.zoom_side) + 0.5) / recipe.zoom_side * 2 - 1
+        self.grid = nn.Buffer(torch.stack(torch.meshgrid(steps, steps, indexing="xy"), -1), persistent=False)
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        difference = pixels - pixels[:, :, :1, :1]
-        ink = difference.abs().amax(1, keepdim=True)
-        strength = ink.amax((2, 3), keepdim=True) + 0.06
-        features: Tensor = self.body(torch.cat((difference, ink), 1) / strength)
-        return features.mean((2, 3))
+    def forward(self, pixels: Tensor) -> Seen:
+        summary, boxes = self.locator(pixels)
+        centre, log_size = boxes.detach()[:, None, None].split([2, 1], -1)
+        grid = centre + self.grid * (_ZOOM_MARGIN * log_size.exp()).clamp(max=1)
+        zoomed = F.grid_sample(pixels, grid, padding_mode="border", align_corners=False)
+        edges = zoomed[:, :, 0], zoomed[:, :, -1], zoomed[:, :, :, 0], zoomed[:, :, :, -1]
+        features = self.body(_against(torch.cat(edges, -1).mean(-1)[..., None, None], zoomed))
+        return Seen(features.mean((2, 3)) + self.surroundings(summary), boxes)
 
 
 class PretrainedCnn(nn.Module):
@@ -52,6 +96,5 @@ class PretrainedCnn(nn.Module):
         self.size, self.width = settings["input_size"][1:], self.body.num_features
         self.mean, self.std = (nn.Buffer(torch.tensor(settings[key]).view(3, 1, 1)) for key in ("mean", "std"))
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        features: Tensor = self.body((F.interpolate(pixels, self.size, mode="bilinear") - self.mean) / self.std)
-        return features
+    def forward(self, pixels: Tensor) -> Seen:
+        return Seen(self.body((F.interpolate(pixels, self.size, mode="bilinear") - self.mean) / self.std))

@@ -103,8 +103,8 @@ class UIBert(nn.Module):
         return Reading(context, icons, stock, pointers, id_keys, id_words)
 
     def forward(self, arrays: Arrays) -> tuple[Tensor, ...]:
-        """Returns the exported network: OUTPUTS, from the arrays of `a11y_assist.model.features` and the crops."""
-        glyphs = self.image_encoder(arrays["crops"].permute(0, 3, 1, 2).float() / 255)
+        """Returns the exported network: OUTPUTS, from the arrays of `a11y_assist.inference.features` and the crops."""
+        glyphs = self.image_encoder(arrays["crops"].permute(0, 3, 1, 2).float() / 255).vectors
         strings = self.text_encoder(arrays["pieces"])
         unfused = self.embed(arrays, arrays["kinds"], self.contents(arrays, glyphs, strings))
         fused = self.fuse(arrays, unfused)

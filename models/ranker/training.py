@@ -80,8 +80,8 @@ def _glyph_vectors(uibert: TrainingModule, crops: Tensor, recipe: Recipe) -> Ten
     pictures, encoder = uibert.painter.pictures, uibert.network.image_encoder
     vectors = torch.zeros(int(crops.max()) + 2, encoder.width)
     for batch in torch.split(torch.unique(crops[crops != NO_CROP]), _BATCH):
-        pixels, real = uibert.painter(batch), batch < len(pictures)
+        pixels, real = uibert.painter(batch).pixels, batch < len(pictures)
         pixels[real] = pictures[batch[real]] / 255
         with torch.autocast("cpu", torch.bfloat16, enabled=recipe.bfloat16):
-            vectors[batch] = encoder(pixels.contiguous(memory_format=torch.channels_last)).float()
+            vectors[batch] = encoder(pixels).vectors.float()
     return vectors

@@ -10,7 +10,7 @@ from models.recipe import Recipe
 from models.training.loop import WEIGHTS_FILE, train
 
 _ADAPTING_RATE = 0.35
-_ADAPTING_REAL_SHARE = 0.2
+_ADAPTING_REAL_SHARE = 0.3
 
 
 class Fold(NamedTuple):

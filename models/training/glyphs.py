@@ -9,7 +9,6 @@ from a11y_assist.inference.guesses import UNCLEAR
 from models.data.concepts import load_concepts
 from models.data.corpus import Corpus
 from models.data.examples import ICON_NUMBERS
-from models.data.teacher import TEACHER_WIDTH
 from models.network.uibert import UIBert
 
 
@@ -17,6 +16,12 @@ def mean_loss(scores: Tensor, wanted: Tensor, smoothing: float = 0.0) -> Tensor:
     """Computes cross-entropy over the rows whose class is known (not -1); zero where there are none."""
     total = F.cross_entropy(scores.float(), wanted, ignore_index=-1, reduction="sum", label_smoothing=smoothing)
     return total / (wanted >= 0).sum().clamp(min=1)
+
+
+def box_loss(found: Tensor, painted: Tensor) -> Tensor:
+    """Sums the errors in x, y and log size, and averages them over the crops whose glyph's box is known."""
+    known = ~painted[:, 0].isnan()
+    return (found[known] - painted[known]).abs().sum() / known.sum().clamp(min=1)
 
 
 class GlyphTask(nn.Module):
@@ -38,17 +43,10 @@ class GlyphTask(nn.Module):
         drawn = [-1] * len(corpus.pictures) + [glyph.concept for glyph in corpus.glyphs]
         self.concepts = nn.Buffer(torch.tensor(drawn), persistent=False)
         self.concept_head = nn.Linear(network.image_encoder.width, len(concepts))
-        self.taught = nn.Buffer(torch.from_numpy(corpus.teacher_vectors).float(), persistent=False)
-        self.imitation = nn.Linear(network.image_encoder.width, TEACHER_WIDTH)
 
     def forward(self, network: UIBert, glyphs: Tensor, crops: Tensor) -> dict[str, Tensor]:
-        losses = {
+        return {
             "class": mean_loss(network.glyph_icons(glyphs), self.icons[crops], smoothing=0.03),
             "meaning": mean_loss(network.glyph_labels(glyphs), self.labels[crops], smoothing=0.03),
             "concept": mean_loss(self.concept_head(glyphs), self.concepts[crops], smoothing=0.03),
         }
-        if weight := network.recipe.teacher_weight:
-            known = crops < len(self.taught)
-            unlike = 1 - F.cosine_similarity(self.imitation(glyphs).float(), self.taught[crops * known])
-            losses["teacher"] = weight * (unlike * known).sum() / known.sum().clamp(min=1)
-        return losses

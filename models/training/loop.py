@@ -5,7 +5,6 @@ import io
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
@@ -19,7 +18,7 @@ from models.data.batches import Batches, Stage
 from models.data.corpus import Corpus
 from models.recipe import Recipe
 from models.training.module import TrainingModule
-from models.training.warm_start import load_exported_encoder
+from models.training.optimiser import Optimiser
 
 WEIGHTS_FILE = "weights.safetensors"
 CHECKPOINT_FILE = "checkpoint.pt"
@@ -38,13 +37,11 @@ def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None 
     torch.backends.cudnn.benchmark = True
     torch.manual_seed(recipe.seed)
     module = TrainingModule(corpus, recipe)
-    if start_from and start_from.is_dir():
-        load_exported_encoder(module, corpus, start_from, Batches(corpus, recipe)[Stage.GLYPHS, 0]["crops"])
-    elif start_from:
+    if start_from:
         _load_matching(module, start_from)
     module.network.image_encoder.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     module.to(accelerator.device)
-    optimiser = _optimiser(module)
+    optimiser = Optimiser(module)
     done = _resume(folder / CHECKPOINT_FILE, recipe, module, optimiser)
     model = accelerator.prepare(module).train()
     plan = list(_plan(recipe))
@@ -60,13 +57,11 @@ def train(corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None 
             torch.manual_seed(
                 (recipe.seed * len(plan) + number) * accelerator.num_processes + accelerator.process_index
             )
-            for group in optimiser.param_groups:
-                group["lr"] = learning_rate * group["share"]
-            optimiser.zero_grad()
+            module.zero_grad()
             losses = model(stage, {name: rows.to(accelerator.device) for name, rows in batch.items()})
             accelerator.backward(sum(losses.values()))
             torch.nn.utils.clip_grad_norm_(module.parameters(), 2.0)
-            optimiser.step()
+            optimiser.step(learning_rate)
             progress.update(bar, advance=1, description=stage)
             if step % _REPORT_STEPS == 0:
                 progress.log(stage, step, *(f"{name} {loss.item():.3f}" for name, loss in losses.items()))
@@ -88,18 +83,6 @@ def _plan(recipe: Recipe) -> Iterator[tuple[Stage, int, float]]:
             yield stage, step, peak * min(1, (step + 1) / (0.04 * steps)) * (1 + math.cos(math.pi * step / steps)) / 2
 
 
-def _optimiser(module: TrainingModule) -> torch.optim.Optimizer:
-    """Builds AdamW. Pretrained text weights move slowly and do not decay, so unseen words keep their sense."""
-    text = set(module.network.text_encoder.parameters())
-    rest = [weights for weights in module.parameters() if weights not in text]
-    groups: list[dict[str, Any]] = [
-        {"params": list(module.network.text_encoder.parameters()), "share": 0.3, "weight_decay": 0.0},
-        {"params": [weights for weights in rest if weights.ndim > 1], "share": 1.0, "weight_decay": 0.08},
-        {"params": [weights for weights in rest if weights.ndim <= 1], "share": 1.0, "weight_decay": 0.0},
-    ]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-
-
 def _load_matching(module: TrainingModule, path: Path) -> None:
     """Loads the weights whose shapes agree, as another corpus has other words."""
     own = module.state_dict()
@@ -113,16 +96,14 @@ def _settings(recipe: Recipe) -> str:
     return repr({name: value for name, value in dataclasses.asdict(recipe).items() if not name.startswith(later)})
 
 
-def _checkpoint(
-    path: Path, recipe: Recipe, module: TrainingModule, optimiser: torch.optim.Optimizer, done: int
-) -> None:
-    state = {"weights": module.state_dict(), "optimiser": optimiser.state_dict(), "done": done}
+def _checkpoint(path: Path, recipe: Recipe, module: TrainingModule, optimiser: Optimiser, done: int) -> None:
+    state = {"weights": module.state_dict(), "optimiser": optimiser.state(), "done": done}
     file = io.BytesIO()
     torch.save({"format": _FORMAT, "recipe": _settings(recipe), **state}, file)
     write_atomically(path, file.getvalue())
 
 
-def _resume(path: Path, recipe: Recipe, module: TrainingModule, optimiser: torch.optim.Optimizer) -> int:
+def _resume(path: Path, recipe: Recipe, module: TrainingModule, optimiser: Optimiser) -> int:
     if not path.exists():
         return 0
     state = torch.load(path, map_location="cpu")
@@ -130,5 +111,5 @@ def _resume(path: Path, recipe: Recipe, module: TrainingModule, optimiser: torch
     if state["recipe"] != _settings(recipe):
         raise BadInput(f"{path} was made with another recipe. Choose another --out, or delete that run.")
     module.load_state_dict(state["weights"])
-    optimiser.load_state_dict(state["optimiser"])
+    optimiser.restore(state["optimiser"])
     return int(state["done"])

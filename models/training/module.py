@@ -13,7 +13,7 @@ from models.data.painter import Painter
 from models.network.uibert import Arrays, UIBert
 from models.recipe import Recipe
 from models.training.finetuning import finetuning_losses
-from models.training.glyphs import GlyphTask
+from models.training.glyphs import GlyphTask, box_loss
 from models.training.pretraining import PretrainingTasks
 
 _REPAINT_EVERY = 16
@@ -35,19 +35,20 @@ class TrainingModule(nn.Module):
 
     def forward(self, stage: Stage, batch: Arrays) -> dict[str, Tensor]:
         frozen = self.network.recipe.freeze_image_encoder and stage is not Stage.GLYPHS
-        glyphs = self._recall(batch["crops"]) if frozen else self._encode(batch["crops"])
-        losses: dict[str, Tensor] = self.glyph_task(self.network, glyphs, batch["crops"])
+        glyphs, losses = (self._recall(batch["crops"]), {}) if frozen else self._encode(batch["crops"])
+        losses |= self.glyph_task(self.network, glyphs, batch["crops"])
         if stage is Stage.PRETRAINING:
             losses |= self.pretraining_tasks(self.network, batch, glyphs)
         elif stage is Stage.FINETUNING:
             losses |= finetuning_losses(self.network, batch, glyphs)
         return losses
 
-    def _encode(self, crops: Tensor) -> Tensor:
+    def _encode(self, crops: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
+        """Returns the vectors of freshly painted crops, and the loss for where the encoder found their glyphs."""
         with torch.autocast(crops.device.type, enabled=False):
-            pixels = self.painter(crops).contiguous(memory_format=torch.channels_last)
-        glyphs: Tensor = self.network.image_encoder(pixels)
-        return glyphs
+            painted = self.painter(crops)
+        seen = self.network.image_encoder(painted.pixels)
+        return seen.vectors, {} if seen.boxes is None else {"box": box_loss(seen.boxes, painted.boxes)}
 
     @torch.no_grad()
     def _recall(self, crops: Tensor) -> Tensor:
@@ -56,7 +57,7 @@ class TrainingModule(nn.Module):
         stale = crops[
             ~self.remembered[crops].any(1) | (torch.arange(len(crops), device=crops.device) % _REPAINT_EVERY == 0)
         ]
-        self.remembered[stale] = self._encode(stale).float()
+        self.remembered[stale] = self._encode(stale)[0].float()
         return self.remembered[crops]
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import onnxruntime
 import pytest
 import torch
 
@@ -9,7 +10,7 @@ from a11y_assist.onnx_session import Network
 from a11y_assist.sources import DEMO_FOLDER, find_captures
 from models.export import export_uibert
 from models.network.uibert import OUTPUTS
-from models.quantization import stored_weights, with_8_bit_convolutions, with_8_bit_products
+from models.quantization import with_8_bit_convolutions, with_8_bit_products
 from models.recipe import load_recipe
 from models.tensors import tensors
 from models.training.loop import WEIGHTS_FILE
@@ -50,7 +51,7 @@ def test_onnx_and_torch_give_the_same_answers(trained, uibert, unquantized, name
         assert (unit(quantized[output]) * unit(exact[output])).sum(-1).min() > 0.98
 
 
-def test_quantized_weights_can_be_read_back():
+def test_a_quantized_network_gives_nearly_the_same_outputs():
     torch.manual_seed(0)
     convolution, linear = torch.nn.Conv2d(3, 8, 3), torch.nn.Linear(8 * 6 * 6, 200)
     network = torch.nn.Sequential(convolution, torch.nn.ReLU(), torch.nn.Flatten(), linear).eval()
@@ -58,9 +59,8 @@ def test_quantized_weights_can_be_read_back():
     model = torch.onnx.export(network, (pictures,), input_names=["x"], dynamo=True, verbose=False).model_proto
     model = with_8_bit_convolutions(with_8_bit_products(model), {"x": pictures.numpy()})
     assert {"QuantizeLinear", "MatMulInteger"} <= {node.op_type for node in model.graph.node}
-    stored = stored_weights(model)
-    for name, values in network.state_dict().items():
-        np.testing.assert_allclose(stored[name], values, atol=2e-3, err_msg=name)
+    (outputs,) = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"x": pictures.numpy()})
+    np.testing.assert_allclose(outputs, network(pictures).detach(), atol=0.02)
 
 
 def test_the_file_holds_no_paths_of_this_computer(trained):

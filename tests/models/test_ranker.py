@@ -98,7 +98,7 @@ def test_the_ranker_learns_an_apps_labels_unless_it_is_held_out(corpus, trained,
     network = train_ranker(data, uibert, recipe, lambda app: held_out)
     rows = data.sources == Source.JUDGED
     glyphs = (
-        uibert.network.image_encoder(uibert.painter.pictures / 255)[data.crops[rows]]
+        uibert.network.image_encoder(uibert.painter.pictures / 255).vectors[data.crops[rows]]
         * (data.crops[rows] >= 0)[..., None]
     )
     scores, _ = network(

@@ -1,9 +1,12 @@
 import json
+import math
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from PIL import Image
@@ -12,6 +15,8 @@ from safetensors.torch import load_file
 from a11y_assist.errors import BadInput
 from a11y_assist.sources import DEMO_FOLDER
 from models.data.corpus import Corpus
+from models.data.painter import Painter
+from models.recipe import load_recipe
 from models.training import loop
 from models.training.loop import CHECKPOINT_FILE, WEIGHTS_FILE
 
@@ -60,6 +65,26 @@ def test_another_seed_gives_other_weights_and_does_not_take_over_a_checkpoint(tr
     assert not same_weights(tmp_path, trained)
     with pytest.raises(BadInput, match="another recipe"):
         models(*arguments, trained)
+
+
+def test_a_run_starts_from_the_weights_of_another(trained, models, corpus_folder, tmp_path):
+    steps = (f"--set={stage}_steps=0" for stage in ("glyph", "pretraining", "finetuning"))
+    start = "--start-from", trained / WEIGHTS_FILE
+    models("train", "tiny", "--corpus", corpus_folder, "--out", tmp_path, "--no-export", "--set=seed=1", *start, *steps)
+    assert same_weights(tmp_path, trained)
+
+
+def test_the_painter_tells_where_it_put_each_glyph(corpus):
+    ring = np.pad(np.zeros((32, 32), np.uint8), 8, constant_values=255)
+    painter = Painter(replace(corpus, masks=ring[None]), load_recipe("tiny", ["icon_styles=false", "crop_side=48"]))
+    painter.pictures = torch.zeros(len(corpus.pictures), 3, 48, 48, dtype=torch.uint8)
+    torch.manual_seed(0)
+    pixels, boxes = painter(torch.tensor([0] + [len(corpus.pictures)] * 200))
+    assert boxes[0].isnan().all()
+    for picture, (x, y, log_size) in zip(pixels[1:], boxes[1:].tolist(), strict=True):
+        rows, columns = ((torch.nonzero(picture[0] < 0.7) + 0.5) / 24 - 1).unbind(1)
+        assert (columns.mean(), rows.mean()) == pytest.approx((x, y), abs=0.15)
+        assert rows.max() - rows.min() == pytest.approx(2 * math.exp(log_size), abs=0.35)
 
 
 def test_preparing_again_gives_the_same_corpus(models, data, corpus, tmp_path):

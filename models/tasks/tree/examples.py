@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from a11y_assist.inference.encoder import Encoder
 from a11y_assist.inference.inputs import ID_WORDS, WIDGET_NUMBERS, Node, relative_box
-from a11y_assist.inference.tree import Arrays, line_nodes, node_tokens, tree_facts
+from a11y_assist.inference.ranker import Arrays
+from a11y_assist.inference.tree import line_nodes, node_tokens, tree_facts
 from a11y_assist.language.words import id_words
 from a11y_assist.ocr.engine import TextLine
 from a11y_assist.ocr.reader import in_reading_order

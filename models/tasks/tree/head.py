@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from a11y_assist.inference.tree import BOX_FACTS, PAIR_FACTS, Arrays
+from a11y_assist.inference.ranker import Arrays
+from a11y_assist.inference.tree import BOX_FACTS, PAIR_FACTS
 from models.tasks.fitting import fit
 from models.tasks.tree.examples import Example
 from models.tensors import tensors
@@ -36,7 +37,7 @@ class TreeHead(nn.Module):
 
 
 def inputs_of(example: Example, fused: bool) -> Arrays:
-    return example.arrays | {"tokens": example.fused if fused else example.unfused}
+    return {**example.arrays, "tokens": example.fused if fused else example.unfused}
 
 
 def fit_head(kinds: Sequence[Sequence[Example]], fused: bool, steps: int = 1500) -> TreeHead:
@@ -51,7 +52,7 @@ def fit_head(kinds: Sequence[Sequence[Example]], fused: bool, steps: int = 1500)
 
 def _training_row(example: Example, fused: bool) -> dict[str, Tensor]:
     right = np.take_along_axis(example.right, example.arrays["choices"], 1) & (example.arrays["usable"] > 0)
-    return tensors(inputs_of(example, fused) | {"right": right})
+    return tensors({**inputs_of(example, fused), "right": right})
 
 
 def _loss(head: TreeHead, rows: Sequence[Mapping[str, Tensor]]) -> Tensor:
