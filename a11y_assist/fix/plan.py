@@ -9,7 +9,7 @@ from a11y_assist.fix.naming import Namer
 from a11y_assist.fix.objections import is_reviewed, objections
 from a11y_assist.fix.patch import Patch
 from a11y_assist.fix.project import Project
-from a11y_assist.fix.reasons import Reason
+from a11y_assist.fix.reasons import OVERRULED_BY_REVIEW, Reason
 from a11y_assist.fix.sightings import Sightings, gather
 from a11y_assist.fix.sites import Site
 from a11y_assist.fix.snippets import Snippet, code_at, entries_for, snippets
@@ -107,7 +107,8 @@ class Planner:
     def _name_after_data(self, site: Site, seen: Sightings, views: set[str]) -> Outcome:
         """Ties a control to the text view that shows its row's data, which a string could never follow."""
         caption = seen.caption(views)
-        obstacle = site.obstacle or self._patch.obstacle(site.file)
+        # Review would settle those doubts, but no reviewed string can follow a row's data.
+        obstacle = (None if site.obstacle in OVERRULED_BY_REVIEW else site.obstacle) or self._patch.obstacle(site.file)
         is_input = isinstance(site, ViewSite) and site.widget in _NAMED_BY_CAPTION
         if obstacle or not (caption and is_input) or caption in self._captions:
             return Outcome(site, [seen.label], obstacle or Reason.ROW_DATA, source_lines=[site.source_line])

@@ -118,6 +118,16 @@ def test_a_web_pages_text_is_data_even_after_review():
     assert apply() == ["row_data"]
 
 
+def test_row_data_is_the_reason_even_where_code_sets_the_picture():
+    code = "class A { void bind() { ImageView go = findViewById(R.id.go); go.setImageDrawable(row.icon); } }"
+    views = '<TextView android:id="@+id/name" />', '<ImageView android:id="@+id/go" />'
+    write({MAIN: layout(*views), VALUES: strings(), "src/main/java/A.java": code})
+    icon = node("ImageView", cell(1), id="go", clickable=True)
+    row = node("LinearLayout", (0, 390, 1080, 540), text("Chimes", cell(0), id="name"), icon)
+    reviewed(node("RecyclerView", (0, 300, 1080, 2000), row), go="Chimes")
+    assert apply() == ["row_data"]
+
+
 def test_an_id_is_traced_only_to_views_of_the_same_kind():
     form = layout('<TextView android:labelFor="@id/go" />', '<EditText android:id="@+id/go" />')
     others = {"fab": '<a.FloatingActionButton android:id="@+id/go" />', "view": '<TextView android:id="@+id/go" />'}
