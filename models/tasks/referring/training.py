@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from a11y_assist.find.candidates import Candidate
 from a11y_assist.find.features import GUESSED_MATCHES, FindFeatures, fields_of
 from a11y_assist.find.phrase import Vocabulary, WordVectors
+from a11y_assist.inference.ranker import Arrays
 from a11y_assist.language.words import words_of
 from models.tasks.fitting import fit
 from models.tasks.referring.examples import Phrase, Scene
@@ -26,8 +27,6 @@ _MOST_CANDIDATES = 100
 _SIZE_GROUPS = 6
 _GUESS_DROPPING = 0.08
 _WORD_DROPPING = 0.04
-
-Arrays = dict[str, NDArray[Any]]
 
 
 class Example(NamedTuple):
