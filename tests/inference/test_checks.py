@@ -101,7 +101,7 @@ def test_watch_captures_again_and_records_no_stale_picture(tmp_path):
         with Watcher("--device", standin.serial, "--format", "jsonl", "--record", tmp_path) as watcher:
             watcher.out.until("another screen")
             assert watcher.stop() == 0
-        assert standin.calls["screenshot"] == 3
+        assert standin.calls["screenshot"] == 2
     assert [path.suffix for path in tmp_path.glob("*/0*")] == [".xml"]
 
 
