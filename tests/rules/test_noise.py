@@ -97,6 +97,11 @@ def test_a_web_link_right_beside_plain_words_is_in_a_sentence(words_left, severi
     assert severities("small-target", screen(web)) == [severity]
 
 
+def test_a_low_list_is_no_small_target():
+    days = node("GridView", (40, 600, 1040, 660), text("Mon", (40, 600, 180, 660)), clickable=True)
+    assert severities("small-target", screen(days)) == ["info"]
+
+
 def test_a_web_container_is_not_blamed_for_the_control_in_it():
     control = node("Button", (100, 600, 300, 650), text="Go", clickable=True, focusable=True)
     web = node("WebView", MAP, node("View", (90, 595, 900, 655), control, clickable=True))
