@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from a11y_assist.results import Severity, SkipReason
 from a11y_assist.rules.rule import Evidence, Rule, RuleContext, Skip, Verdicts, Violation
-from a11y_assist.screen import Box, Element, Widget
+from a11y_assist.screen import Box, Element
 
 
 def check(context: RuleContext) -> Verdicts:
@@ -35,7 +35,7 @@ def check(context: RuleContext) -> Verdicts:
 def _is_one_link(elements: list[Element]) -> bool:
     """Tells a web control from several. Browsers report what is inside it as clickable too, but not as focusable."""
     nested = all(element.parent and element.parent.clickable for element in elements[1:])
-    in_web = any(above.widget is Widget.WEB for above in elements[0].ancestors())
+    in_web = elements[0].in_web
     return nested and in_web and sum(element.focusable for element in elements) < 2
 
 

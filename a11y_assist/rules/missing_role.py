@@ -58,7 +58,7 @@ def _may_have_unseen_role(element: Element) -> bool:
     """Tells a tab, a link or a Compose switch, whose role is a role description that only the agent reports."""
     if element.parent and (element.parent.widget in COLLECTIONS or _is_tab_bar(element.parent)):
         return True
-    return not element.from_agent and (element.checkable or any(it.widget is Widget.WEB for it in element.ancestors()))
+    return not element.from_agent and (element.checkable or element.in_web)
 
 
 def _is_tab_bar(bar: Element) -> bool:

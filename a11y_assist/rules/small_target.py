@@ -98,7 +98,7 @@ def _excuse(element: Element, context: RuleContext) -> str:
     """Returns why a small target is likely to do no harm, if it is."""
     if element.widget in (Widget.LIST, Widget.GRID):  # AbsListView is always clickable
         return "a list passes taps on to its rows"
-    on_web = element.widget is Widget.VIEW and any(it.widget is Widget.WEB for it in element.ancestors())
+    on_web = element.widget is Widget.VIEW and element.in_web
     if _is_prose(element) or (on_web and _is_in_sentence(element)):
         return "WCAG exempts a link within a sentence"
     if on_web and _wraps_control(element):

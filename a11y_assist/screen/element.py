@@ -213,6 +213,11 @@ class Element:
         child.parent, child.depth, child.branch = self, self.depth + 1, len(self.children)
         self.children.append(child)
 
+    @property
+    def in_web(self) -> bool:
+        """Whether it is part of a WebView's page."""
+        return any(ancestor.widget is Widget.WEB for ancestor in self.ancestors())
+
     def ancestors(self) -> Iterator["Element"]:
         element = self.parent
         while element:

@@ -46,7 +46,7 @@ def is_list_row(element: Element) -> bool:
     parent = element.parent
     if not parent or parent.widget not in COLLECTIONS or parent.class_name.endswith(_LEAVE_ROWS_ALONE):
         return False
-    return not any(ancestor.widget is Widget.WEB for ancestor in parent.ancestors())
+    return not parent.in_web
 
 
 def _holds_setting(row: Element) -> bool:
